@@ -1,0 +1,1 @@
+"""What the games share: the table, the roster, encounters, effects, the clock and secrecy."""

@@ -1,0 +1,1 @@
+"""Rollbook: the referee and the record of a tabletop game."""
