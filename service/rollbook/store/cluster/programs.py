@@ -1,0 +1,50 @@
+"""Finding Postgres's programs: in the folder the user named, or else in the cache."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from rollbook.store.cluster.account import Account
+from rollbook.store.cluster.errors import ClusterError, cause_in
+from rollbook.store.cluster.layout import cache_dir
+
+# A cluster opens only under the major version that made it, so changing this strands existing data.
+MAJOR_VERSION = 18
+# An installation has its own path built in, so it cannot be renamed into place; this file marks it whole.
+COMPLETE = ".complete"
+
+
+def given_programs(folder: Path) -> Path:
+    for name in ("postgres", "initdb"):
+        if not (folder / name).is_file():
+            raise ClusterError(f"{folder} does not hold Postgres's programs: {name} is missing")
+    return folder
+
+
+def fetched_programs() -> Path:
+    prefix = cache_dir() / f"postgres-{MAJOR_VERSION}"
+    if not (prefix / COMPLETE).exists():
+        # A process of its own keeps rattler's threads and memory out of the service. It also
+        # has its own umask: what root fetches must be readable by the user Postgres runs as.
+        fetch = subprocess.run(
+            [sys.executable, "-P", "-m", "rollbook.store.cluster.fetch", prefix],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            umask=0o022,
+        )
+        if not (prefix / COMPLETE).exists():
+            raise ClusterError(
+                f"Cannot fetch Postgres {MAJOR_VERSION} from conda-forge "
+                f"(--postgres-bin names an installed one): {cause_in(fetch.stderr)}"
+            )
+    return prefix / "bin"
+
+
+def major_version(programs: Path, account: Account) -> str:
+    banner = account.run([programs / "postgres", "--version"])
+    if version := re.search(r"\(PostgreSQL\) (\d+)", banner):
+        return version[1]
+    raise ClusterError(f"{programs / 'postgres'} does not report a Postgres version")
