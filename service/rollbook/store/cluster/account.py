@@ -34,7 +34,7 @@ class Account:
             if self.borrowed:
                 os.chown(folder, self.uid, self.gid, follow_symlinks=False)
         if not self.has_to_itself(folder):
-            raise ClusterError(f"{folder} is not a folder private to user {self.uid}: remove it")
+            raise ClusterError(f"{folder} is not a folder private to user {self.uid}")
 
     def has_to_itself(self, folder: Path) -> bool:
         status = folder.lstat()
