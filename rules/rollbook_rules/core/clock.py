@@ -1,0 +1,51 @@
+"""The game clock, which moves only when the story does."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_rules.core import effects
+from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.secrecy import Public
+from rollbook_rules.core.state import MINUTE, AnyState
+from rollbook_rules.core.table import AnyTable
+from rollbook_rules.data import Amount
+from rollbook_rules.refusal import Invalid
+
+
+class TimePassed(Event, tag="time_passed"):
+    seconds: Public[int]
+    clock: Public[int]
+    noticeable: Public[bool]
+
+    wording = "[{noticeable?}After {seconds:span}, it is {clock:time}.]"
+
+    def apply(self, state: AnyState) -> AnyState:
+        return replace(state, clock=self.clock)
+
+
+def tick(table: AnyTable, seconds: int) -> None:
+    """Move the clock on, and end the effects whose time is up."""
+    now = table.state.clock + seconds
+    table.record(TimePassed(seconds=seconds, clock=now, noticeable=seconds >= MINUTE))
+    effects.end(table, table.state.characters.values(), lambda effect: (effect.until_clock or now + 1) <= now)
+
+
+class AdvanceClock(Command, tag="advance_clock"):
+    """Let game time pass."""
+
+    rounds: Amount = 0
+    minutes: Amount = 0
+    hours: Amount = 0
+    days: Amount = 0
+    keep_going: Annotated[bool, Meta(description="Do not stop for what needs the GM's attention.")] = False
+
+    example = {"hours": 8}
+
+    def decide(self, table: AnyTable) -> None:
+        span = effects.Span(rounds=self.rounds, minutes=self.minutes, hours=self.hours, days=self.days)
+        seconds = span.seconds(table.system.round_seconds)
+        if not seconds:
+            raise Invalid("invalid_request", "Give some rounds, minutes, hours or days.", "minutes")
+        table.system.pass_time(table, seconds, self.keep_going)

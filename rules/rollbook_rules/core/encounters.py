@@ -1,0 +1,144 @@
+"""Who is in the fight, and which round it is. Each game adds its own order of play."""
+
+from collections.abc import Sequence
+from typing import Any, Generic
+
+from msgspec.structs import replace
+
+from rollbook_rules.core import effects
+from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.secrecy import Public, Subject
+from rollbook_rules.core.state import AnyState, Character, E
+from rollbook_rules.core.table import AnyTable
+from rollbook_rules.data import Id, Ids, Name
+from rollbook_rules.refusal import Illegal
+
+
+class EncounterStarted(Event, Generic[E], tag="encounter_started"):
+    name: Public[str | None]
+    encounter: E
+
+    wording = "An encounter begins[: {name}]."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return replace(state, encounter=self.encounter)
+
+
+class Joined(Event, tag="joined"):
+    character: Public[Subject]
+
+    wording = "{character} enters the fight."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.change_encounter(members=(*running(state).members, self.character))
+
+
+class Left(Event, tag="left"):
+    character: Public[Subject]
+
+    wording = "{character} leaves the fight."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.change_encounter(members=tuple(m for m in running(state).members if m != self.character))
+
+
+class RoundBegan(Event, tag="round_began"):
+    round: Public[int]
+
+    wording = "Round {round} begins."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.change_encounter(round=self.round)
+
+
+class EncounterEnded(Event, tag="encounter_ended"):
+    rounds: Public[int]
+
+    wording = "The encounter ends in round {rounds}."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return replace(state, encounter=None)
+
+
+def running(state: AnyState) -> Any:
+    if state.encounter is None:
+        raise Illegal("no_encounter", "No encounter is running.")
+    return state.encounter
+
+
+def next_round(table: AnyTable) -> None:
+    table.system.pass_time(table, table.system.round_seconds, True)
+    table.record(RoundBegan(round=running(table.state).round + 1))
+
+
+def join(table: AnyTable, characters: Sequence[Character]) -> None:
+    members = set(running(table.state).members)
+    for character in characters:
+        if character.id in members:
+            raise Illegal("already_in_encounter", f"{character.name} is already in the encounter.")
+        table.record(Joined(character=character.id))
+    table.system.joined(table, characters)
+
+
+def leave(table: AnyTable, character: Character) -> None:
+    table.system.leaving(table, character)
+    # No turn will come for an effect that waits on the leaver, nor for one that the leaver bears.
+    everyone = table.state.characters.values()
+    effects.end(
+        table, everyone, lambda effect: bool(effect.until_turn and effect.until_turn.of == character.id)
+    )
+    effects.end(table, [table.state.characters[character.id]], lambda effect: bool(effect.until_turn))
+    table.record(Left(character=character.id))
+
+
+class StartEncounter(Command, tag="start_encounter"):
+    """Begin a fight between these characters."""
+
+    characters: Ids
+    name: Name | None = None
+
+    example = {"characters": ["thrud", "orc"], "name": "The bridge"}
+
+    def decide(self, table: AnyTable) -> None:
+        if table.state.encounter:
+            raise Illegal("encounter_running", "An encounter is already running: end it, or join it.")
+        characters = table.characters(self.characters)
+        encounter = table.system.encounter_type(id=table.slot, name=self.name)
+        table.record(EncounterStarted(name=self.name, encounter=encounter))
+        join(table, characters)
+
+
+class JoinEncounter(Command, tag="join_encounter"):
+    """Bring more characters into the fight."""
+
+    characters: Ids
+
+    example = {"characters": ["goblin-1"]}
+
+    def decide(self, table: AnyTable) -> None:
+        join(table, table.characters(self.characters))
+
+
+class LeaveEncounter(Command, tag="leave_encounter"):
+    """Take a character out of the fight."""
+
+    character: Id
+
+    example = {"character": "orc"}
+
+    def decide(self, table: AnyTable) -> None:
+        character = table.character(self.character)
+        if character.id not in running(table.state).members:
+            raise Illegal("not_in_encounter", f"{character.name} is not in the encounter.")
+        leave(table, character)
+
+
+class EndEncounter(Command, tag="end_encounter"):
+    """End the fight, and the effects that last for it."""
+
+    def decide(self, table: AnyTable) -> None:
+        rounds = running(table.state).round
+        table.system.ending(table)
+        everyone = table.state.characters.values()
+        effects.end(table, everyone, lambda effect: effect.until_encounter_ends or bool(effect.until_turn))
+        table.record(EncounterEnded(rounds=rounds))

@@ -1,0 +1,107 @@
+"""Commands ask, and events record. A topic's module defines its own, each with a `tag`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from msgspec import Meta
+
+from rollbook_rules.data import Data, Line, Name, Signed
+from rollbook_rules.dice.source import MAX_DRAWS
+
+if TYPE_CHECKING:
+    from rollbook_rules.core.table import AnyTable
+
+Visibility = Literal["public", "private", "gm"]
+Faces = Annotated[tuple[Signed, ...], Meta(max_length=MAX_DRAWS)]
+
+
+class Actor(Data, omit_defaults=True):
+    """Who sent a command. `via` names the bot that sent it for them."""
+
+    name: str
+    role: Literal["gm", "player"]
+    characters: tuple[str, ...] = ()
+    via: str | None = None
+
+
+class Request(Data, tag_field="type", omit_defaults=True):
+    """Anything that can be posted as an action."""
+
+    ref: Annotated[Line, Meta(description="Your own reference, which comes back in the action.")] | None = (
+        None
+    )
+
+    example: ClassVar[dict[str, Any]] = {}
+
+
+class Command(Request):
+    """A move in the game, in the envelope that any move may carry."""
+
+    faces: Annotated[Faces, Meta(description="Physical dice, in the order that they are drawn.")] | None = (
+        None
+    )
+    overrule: Annotated[bool, Meta(description="GM only: allow a move that the rules forbid.")] = False
+    visibility: Annotated[
+        Visibility, Meta(description="Who sees the rolls: everyone, the GM and the roller, or the GM.")
+    ] = "public"
+
+    gm_only: ClassVar[bool] = True
+
+    def resolved(self, state: Any) -> Self:
+        """The command to store: with "whoever's turn it is", and the like, spelled out."""
+        return self
+
+    def decide(self, table: "AnyTable") -> None:
+        """Record what happens, or refuse. Any refusal comes before the first roll."""
+        raise NotImplementedError
+
+
+class Event(Data, tag_field="type"):
+    """One fact. Its fields' marks say who may see it, and `wording` tells it."""
+
+    wording: ClassVar[str] = ""
+    changes_state: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.changes_state = cls.apply is not Event.apply
+
+    def apply(self, state: Any) -> Any:
+        """The state afterwards. It applies recorded results, and never judges."""
+        return state
+
+
+def tag_of(kind: type[Data]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def fold(state: Any, events: Iterable[Event]) -> Any:
+    for event in events:
+        state = event.apply(state)
+    return state
+
+
+class Modifier(Data):
+    """A named number that is added to a roll."""
+
+    name: str
+    value: int
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.value:+}"
+
+
+class FreeModifier(Data):
+    """A modifier of the GM's own."""
+
+    name: Name
+    value: Signed
+
+
+FreeModifiers = Annotated[tuple[FreeModifier, ...], Meta(max_length=20)]
+Terms = Iterable[tuple[str, int]]
+"""Modifiers as the rules list them. Those that are zero are left out of the record."""
+
+
+def modifiers_of(terms: Terms) -> tuple[Modifier, ...]:
+    return tuple([Modifier(name=name, value=value) for name, value in terms if value])

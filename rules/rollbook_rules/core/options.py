@@ -1,0 +1,66 @@
+"""What a character may do now. The rules themselves answer, by deciding each move up to its first roll."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook_rules.core.messages import Actor, Command
+from rollbook_rules.core.state import AnyState
+from rollbook_rules.core.system import AnySystem, Candidate
+from rollbook_rules.core.table import AnyTable, Table
+from rollbook_rules.data import Data
+from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
+from rollbook_rules.refusal import Refusal
+
+TARGETS_TRIED = 4
+
+
+class Option(Data):
+    """`command` is ready to post once the field named by `aim`, if any, holds its target."""
+
+    label: str
+    command: dict[str, Any]
+    aim: str | None
+    allowed: bool
+    code: str | None = None
+    reason: str | None = None
+
+
+def options(system: AnySystem, state: AnyState, actor: Actor, character: str) -> list[Option]:
+    def fresh() -> AnyTable:
+        return Table(system, state, actor, 0, Dice(never_roll))
+
+    def refusal_of(command: Command) -> Refusal | None:
+        try:
+            fresh().play(command.resolved(state))
+        except Refusal as refusal:
+            return refusal
+        except WouldRoll:
+            pass
+        return None
+
+    def judge(candidate: Candidate) -> Option:
+        label, command, aim = candidate
+        attempts = [command]
+        if aim:
+            attempts = [replace(command, **{aim: (t,) if aim == "targets" else t}) for t in targets]
+        refusals = [refusal_of(attempt) for attempt in attempts]
+        body = {name: value for name, value in msgspec.to_builtins(command).items() if name != aim}
+        if None in refusals or (first := refusals[0]) is None:
+            return Option(label=label, command=body, aim=aim, allowed=True)
+        return Option(label=label, command=body, aim=aim, allowed=False, code=first.code, reason=first.detail)
+
+    table = fresh()
+    found = table.controlled(character)
+    targets = _likely_targets(table, character)
+    return [judge(candidate) for candidate in system.candidates(table, found)]
+
+
+def _likely_targets(table: AnyTable, character: str) -> list[str]:
+    """A few others who can be seen, the healthiest combatants first, and then the character itself."""
+    state = table.state
+    members = set(state.encounter.members) if state.encounter else ()
+    others = [c for c in state.characters.values() if c.id != character and (table.is_gm or not c.hidden)]
+    others.sort(key=lambda c: (c.id not in members, table.system.health(c, state.house_rules).severity))
+    return [*(other.id for other in others[:TARGETS_TRIED]), character]

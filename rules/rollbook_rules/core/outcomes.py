@@ -1,0 +1,96 @@
+"""Outcomes that both games record alike, so that clients, odds and totals need know neither."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from rollbook_rules.core.messages import Event
+from rollbook_rules.core.secrecy import Own, Public, Shared, Subject, Who
+from rollbook_rules.core.state import AnyState, Character
+from rollbook_rules.core.table import AnyTable
+
+
+class Severity(IntEnum):
+    UNHURT = 0
+    HURT = 1
+    SERIOUS = 2
+    CRITICAL = 3
+    DOWN = 4
+    DEAD = 5
+
+
+class Health(NamedTuple):
+    """All that a player learns of a closed NPC's health. The word completes "Ace is ..."."""
+
+    word: str
+    severity: Severity
+
+
+class Tested(Event, tag="tested"):
+    """A roll against a fixed number. `partial` marks a success that the GM may count as partial."""
+
+    character: Own[Subject | None]
+    purpose: Own[str]
+    success: Own[bool]
+    partial: Own[bool] = False
+    needed: int | None = None
+
+    wording = "[{partial?}A bare success|{success?}Success|Failure][, needing {needed}]."
+
+
+class Hit(Event, tag="hit"):
+    attacker: Public[Who]
+    target: Public[Subject]
+    critical: Public[bool] = False
+    attack: Shared[int | None] = None
+    defence: Shared[int | None] = None
+
+    wording = "{attacker} hits {target}[{critical?} critically][, {attack} against {defence}]."
+
+
+class Missed(Event, tag="missed"):
+    attacker: Public[Who]
+    target: Public[Subject]
+    attack: Shared[int | None] = None
+    defence: Shared[int | None] = None
+
+    wording = "{attacker} misses {target}[, {attack} against {defence}]."
+
+
+class _Tracked(Event):
+    character: Own[Subject]
+    by: Own[Who | None] = None
+    amount: Own[int]
+    tracks: Own[dict[str, int]]
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.change(self.character, **self.tracks)
+
+
+class Wounded(_Tracked, tag="wounded"):
+    """`tracks` holds the character's numbers afterwards."""
+
+    where: Own[str | None] = None
+
+    wording = "{character} takes {amount} damage[ to the {where}]."
+
+
+class Healed(_Tracked, tag="healed"):
+    """`tracks` holds the character's numbers afterwards."""
+
+    wording = "{character} heals {amount}."
+
+
+class HealthChanged(Event, tag="health_changed"):
+    character: Public[Subject]
+    health: Public[str]
+    severity: Public[Severity]
+
+    wording = "{character} is {health}."
+
+
+def announce_health(table: AnyTable, before: Character) -> None:
+    """Tell the table if the word for a character's health has changed since `before`."""
+    rules = table.state.house_rules
+    health = table.system.health(table.state.characters[before.id], rules)
+    if health != table.system.health(before, rules):
+        table.record(HealthChanged(character=before.id, health=health.word, severity=health.severity))

@@ -1,0 +1,172 @@
+"""Adding, editing and removing characters. Each game fills these commands with its own fields."""
+
+from typing import Annotated, Any, Generic
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from rollbook_rules.core import catalogue, encounters
+from rollbook_rules.core.forms import Form, merged
+from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.outcomes import announce_health
+from rollbook_rules.core.rulings import give_reason
+from rollbook_rules.core.secrecy import Own, Public, Subject
+from rollbook_rules.core.state import AnyState, C, Character
+from rollbook_rules.core.table import AnyTable
+from rollbook_rules.data import Amount, Data, Id, Line, Name
+from rollbook_rules.refusal import Forbidden, Illegal, Invalid
+
+MAX_CHARACTERS = 1000
+
+
+class Sheet(Data):
+    """What is written down to make a character."""
+
+    name: Name
+    npc: Annotated[bool, Meta(description="Players see only an NPC's name, health and conditions.")] = False
+    hidden: Annotated[bool, Meta(description="Players do not know that it exists.")] = False
+    open: Annotated[bool, Meta(description="Players see this NPC's numbers.")] = False
+
+
+class Tracks(Data):
+    """The fields of a character that change in play, and that the GM may set outright."""
+
+    xp: Amount
+
+
+class CharacterAdded(Event, Generic[C], tag="character_added"):
+    character: Public[Subject]
+    sheet: Own[C]
+
+    wording = "{character} joins the game."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.with_character(self.sheet)
+
+
+class CharacterEdited(Event, Generic[C], tag="character_edited"):
+    character: Own[Subject]
+    fields: Own[tuple[str, ...]]
+    sheet: Own[C]
+
+    wording = "The GM changes {character}[: {fields:words}]."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return state.with_character(self.sheet)
+
+
+class CharacterRevealed(Event, tag="character_revealed"):
+    character: Public[Subject]
+
+    wording = "{character} appears."
+
+
+class CharacterRemoved(Event, tag="character_removed"):
+    character: Public[Subject]
+
+    wording = "{character} leaves the game."
+
+    def apply(self, state: AnyState) -> AnyState:
+        return replace(state, characters={k: c for k, c in state.characters.items() if k != self.character})
+
+
+class AddCharacter(Form):
+    """Make a character from a sheet, from a template, or from both. Copies are numbered: `goblin-1`."""
+
+    id: Id
+    template: Name | None = None
+    copies: Annotated[int, Meta(ge=1, le=100)] | None = None
+
+    gm_only = False
+
+    def decide(self, table: AnyTable) -> None:
+        if not table.controls(self.id):
+            raise Forbidden("not_your_character", f"Your token does not name the character {self.id}.")
+        written = self.given()
+        if self.template or self.copies or any(written.get(flag) for flag in ("npc", "hidden", "open")):
+            table.require_gm("add NPCs, hidden characters or copies")
+        if self.template:
+            template = catalogue.find(table, "templates", self.template, "template")
+            written = merged(asdict(template), written)
+        if "name" not in written:
+            raise Invalid("invalid_request", "A character needs a name, or a template.", "name")
+        if len(table.state.characters) + (self.copies or 1) > MAX_CHARACTERS:
+            raise Illegal("too_many_characters", f"A session holds at most {MAX_CHARACTERS:,} characters.")
+
+        for character, name in self._identities(written["name"]):
+            if character in table.state.characters:
+                raise Illegal("character_exists", f"There is already a character with the id {character}.")
+            sheet = table.system.sheet_type(**{**written, "name": name})
+            table.record(
+                CharacterAdded(character=character, sheet=table.system.build(table, character, sheet, None))
+            )
+
+    def _identities(self, name: str) -> list[tuple[str, str]]:
+        if self.copies is None:
+            return [(self.id, name)]
+        copies = [(f"{self.id}-{number}", f"{name} {number}") for number in range(1, self.copies + 1)]
+        try:
+            msgspec.convert(copies[-1], tuple[Id, Name])
+        except msgspec.ValidationError:
+            raise Invalid("invalid_request", "The id or name is too long to number.", "copies") from None
+        return copies
+
+
+class EditCharacter(Form):
+    """Change a sheet. A map, such as skills by name, is merged; anything else given is replaced whole."""
+
+    character: Id
+    reason: Line | None = None
+
+    def decide(self, table: AnyTable) -> None:
+        before = table.character(self.character)
+        given = self.required()
+        sheet_type = table.system.sheet_type
+        sheet = sheet_type(**merged(_written(before, sheet_type), given))
+        _rewrite(table, before, table.system.build(table, before.id, sheet, before), tuple(given))
+        give_reason(table, self.reason)
+
+
+class Override(Form):
+    """Set a character's changing numbers outright."""
+
+    character: Id
+    reason: Line | None = None
+
+    def decide(self, table: AnyTable) -> None:
+        before = table.character(self.character)
+        given = self.required()
+        after = replace(before, **given)
+        table.system.check(table, after)
+        _rewrite(table, before, after, tuple(given))
+        give_reason(table, self.reason)
+
+
+class RemoveCharacter(Command, tag="remove_character"):
+    """Take a character out of the session. Its history stays."""
+
+    character: Id
+
+    example = {"character": "orc"}
+
+    def decide(self, table: AnyTable) -> None:
+        character = table.character(self.character)
+        if table.state.encounter and character.id in table.state.encounter.members:
+            encounters.leave(table, character)
+        table.system.removing(table, table.character(self.character))
+        table.record(CharacterRemoved(character=character.id))
+
+
+def _written(character: Character, sheet_type: type[Sheet]) -> dict[str, Any]:
+    fields = msgspec.to_builtins(character)
+    sheet = {name: fields[name] for name in sheet_type.__struct_fields__ if name in fields}
+    return asdict(msgspec.convert(sheet, sheet_type))
+
+
+def _rewrite(table: AnyTable, before: Character, after: Character, fields: tuple[str, ...]) -> None:
+    table.record(CharacterEdited(character=after.id, fields=fields, sheet=after))
+    if before.hidden and not after.hidden:
+        table.record(CharacterRevealed(character=after.id))
+    else:
+        announce_health(table, before)

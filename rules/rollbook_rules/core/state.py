@@ -1,0 +1,105 @@
+"""The state that both games share. Each game subclasses the parts that it adds to."""
+
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from msgspec.structs import replace
+
+from rollbook_rules.core.secrecy import Exposure, Own, Public, Subject, Who
+from rollbook_rules.data import Data
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+DAWN = 6 * HOUR
+
+
+def time_of(clock: int) -> str:
+    """The game clock counts seconds from the first dawn, and days turn at dawn."""
+    hours, seconds = divmod((clock + DAWN) % DAY, HOUR)
+    return f"day {clock // DAY + 1}, {hours:02}:{seconds // MINUTE:02}"
+
+
+class TurnEdge(Data):
+    """The start or the end of a combatant's turn, the `turns`th time that it comes."""
+
+    of: Own[Who]
+    edge: Own[Literal["start", "end"]]
+    turns: Own[int]
+
+
+class Effect(Data):
+    """Something that lasts on a character. It ends with the first of its limits, if it has any."""
+
+    name: Own[str]
+    modifiers: Own[dict[str, int]] = {}
+    visible: Own[bool] = True
+    until_clock: Own[int | None] = None
+    until_turn: Own[TurnEdge | None] = None
+    until_encounter_ends: Own[bool] = False
+
+
+class Character(Data):
+    id: Public[Subject]
+    name: Public[str]
+    npc: Public[bool] = False
+    hidden: Public[bool] = False
+    open: Public[bool] = False
+    xp: Own[int] = 0
+    effects: Own[tuple[Effect, ...]] = ()
+
+    @property
+    def exposure(self) -> Exposure:
+        if self.hidden:
+            return "hidden"
+        return "closed" if self.npc and not self.open else "open"
+
+
+class Encounter(Data):
+    """`id` is the seq of the action that started it."""
+
+    id: Public[int]
+    name: Public[str | None] = None
+    round: Public[int] = 1
+    members: Public[tuple[Who, ...]] = ()
+
+
+class HouseRules(Data):
+    player_faces: Public[bool] = False
+
+
+class Catalogue(Data):
+    """Each field is a shelf: a tuple of things with a `name`. Each game has a shelf of `templates`."""
+
+
+C = TypeVar("C", bound=Character)
+E = TypeVar("E", bound=Encounter)
+H = TypeVar("H", bound=HouseRules)
+K = TypeVar("K", bound=Catalogue)
+
+
+class State(Data, Generic[C, E, H, K]):
+    """`catalogue` holds what the session has defined, without what ships with the game."""
+
+    characters: dict[str, C] = {}
+    encounter: Public[E | None] = None
+    clock: Public[int] = 0
+    house_rules: Public[H]
+    catalogue: Public[K]
+
+    def with_character(self, character: C) -> Self:
+        return replace(self, characters={**self.characters, character.id: character})
+
+    def change(self, character: str, /, **fields: object) -> Self:
+        return self.with_character(replace(self.characters[character], **fields))
+
+    def change_encounter(self, **fields: object) -> Self:
+        assert self.encounter is not None
+        return replace(self, encounter=replace(self.encounter, **fields))
+
+    def exposure(self, character: str) -> Exposure:
+        # One that has been removed may have been hidden.
+        found = self.characters.get(character)
+        return found.exposure if found else "hidden"
+
+
+AnyState = State[Any, Any, Any, Any]

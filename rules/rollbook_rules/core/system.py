@@ -1,0 +1,125 @@
+"""What a game gives the core: its types, its topics, and its answers to the shared commands."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from types import ModuleType
+from typing import Any, ClassVar, Generic, Literal, NamedTuple
+
+from rollbook_rules.core import clock
+from rollbook_rules.core.messages import Command
+from rollbook_rules.core.outcomes import Health
+from rollbook_rules.core.roster import Sheet, Tracks
+from rollbook_rules.core.secrecy import Own, Public
+from rollbook_rules.core.state import AnyState, C, Catalogue, Character, Encounter, HouseRules
+from rollbook_rules.core.table import S, Table
+from rollbook_rules.data import Data
+
+
+class Bar(Data):
+    """A gauge for a client to draw, full at `maximum`."""
+
+    name: str
+    value: int
+    maximum: int
+
+
+class Derived(Data):
+    """What follows from a character, shown beside its own fields. The first bar is its health."""
+
+    conditions: Public[tuple[str, ...]] = ()
+    bars: Own[tuple[Bar, ...]] = ()
+
+
+class Candidate(NamedTuple):
+    """Something that a character might do. `aim` names the field that still needs a target."""
+
+    label: str
+    command: Command
+    aim: Literal["target", "targets"] | None = None
+
+
+class RuleSystem(ABC, Generic[C, S]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    topics: ClassVar[Sequence[ModuleType]]
+    """The modules whose commands and events make up the game."""
+
+    state_type: ClassVar[type[AnyState]]
+    character_type: ClassVar[type[Character]]
+    derived_type: ClassVar[type[Derived]]
+    sheet_type: ClassVar[type[Sheet]]
+    tracks_type: ClassVar[type[Tracks]]
+    encounter_type: ClassVar[type[Encounter]]
+    encounter_view_type: ClassVar[type[Encounter]]
+    house_rules_type: ClassVar[type[HouseRules]]
+    catalogue: ClassVar[Catalogue]
+    """What ships with the game."""
+
+    stats: ClassVar[Sequence[str]]
+    """What an effect can modify."""
+    round_seconds: ClassVar[int]
+    has_turns: ClassVar[bool]
+    examples: ClassVar[dict[str, dict[str, Any]]] = {}
+    """For the commands that take the game's own fields, by name: `add_character` and the like."""
+
+    def initial_state(self) -> AnyState:
+        return self.state_type(house_rules=self.house_rules_type(), catalogue=type(self.catalogue)())
+
+    @abstractmethod
+    def build(self, table: Table[C, S], character: str, sheet: Any, previous: C | None) -> C:
+        """Check a sheet and make its character. An edit keeps what happened to `previous`."""
+
+    @abstractmethod
+    def health(self, character: C, house_rules: Any) -> Health: ...
+
+    @abstractmethod
+    def derive(self, character: C, house_rules: Any) -> Derived: ...
+
+    @abstractmethod
+    def value(self, character: C, name: str) -> int | None:
+        """What `@name` stands for in dice notation. `name` is in lower case."""
+
+    @abstractmethod
+    def hurt(self, table: Table[C, S], character: C, amount: int) -> None:
+        """Damage by the GM's word."""
+
+    @abstractmethod
+    def heal(self, table: Table[C, S], character: C, amount: int) -> None:
+        """Healing by the GM's word."""
+
+    @abstractmethod
+    def candidates(self, table: Table[C, S], character: C) -> Iterable[Candidate]:
+        """The buttons to offer, legal now or not: the rules are asked about each."""
+
+    @abstractmethod
+    def show_encounter(self, state: S, public: bool) -> Encounter | None:
+        """The encounter to show. For the `public`, a hidden combatant leaves no gap or marker in it."""
+
+    @abstractmethod
+    def waiting_for(self, state: S, public: bool) -> tuple[str, ...]:
+        """Who must act before play can go on."""
+
+    def check(self, table: Table[C, S], character: C) -> None:
+        """Refuse a character whose tracks the GM has set to what cannot be."""
+
+    def xp_awarded(self, table: Table[C, S], character: C) -> None:
+        """After an award."""
+
+    def joined(self, table: Table[C, S], characters: Sequence[C]) -> None:
+        """After characters have entered the encounter."""
+
+    def leaving(self, table: Table[C, S], character: C) -> None:
+        """Before a character leaves the encounter."""
+
+    def removing(self, table: Table[C, S], character: C) -> None:
+        """Before a character, already out of any encounter, leaves the session."""
+
+    def ending(self, table: Table[C, S]) -> None:
+        """Before the encounter ends."""
+
+    def pass_time(self, table: Table[C, S], seconds: int, keep_going: bool) -> None:
+        """Move the clock on. A game may stop short for the GM's attention, unless told to keep going."""
+        clock.tick(table, seconds)
+
+
+AnySystem = RuleSystem[Any, Any]

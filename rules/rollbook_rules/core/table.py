@@ -1,0 +1,189 @@
+"""What a command is decided with: the state so far, the sender, the dice, and the record."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from rollbook_rules.core.messages import (
+    Actor,
+    Command,
+    Event,
+    FreeModifier,
+    Modifier,
+    Terms,
+    modifiers_of,
+    tag_of,
+)
+from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
+from rollbook_rules.core.state import AnyState, C
+from rollbook_rules.dice.kinds import Die
+from rollbook_rules.dice.source import Dice, Throw
+from rollbook_rules.refusal import Forbidden, Illegal, Invalid
+
+if TYPE_CHECKING:
+    from rollbook_rules.core.system import AnySystem
+
+S = TypeVar("S", bound=AnyState)
+T = TypeVar("T", bound=Hashable)
+
+
+class Rolled(Event, tag="rolled"):
+    """`opposed` holds the modifiers that come from the numbers of the character `against`.
+
+    `entered` marks physical dice, and `late` dice first rolled when history was revised.
+    """
+
+    character: Own[Subject | None]
+    purpose: Own[str]
+    dice: Own[str]
+    faces: Own[tuple[int, ...]]
+    modifiers: Own[tuple[Modifier, ...]] = ()
+    against: Own[Who | None] = None
+    opposed: Shared[tuple[Modifier, ...]] = ()
+    total: Shared[int]
+    entered: Own[bool] = False
+    late: Own[bool] = False
+
+    wording = (
+        "[{character} rolls|Rolled] {dice}[ ({purpose})][: {faces}][, {modifiers}][, {opposed}][ = {total}]."
+    )
+
+
+class Overruled(Event, tag="overruled"):
+    """The GM allowed what a rule forbids."""
+
+    code: str
+    rule: str
+
+    wording = "The GM overrules: {rule}"
+
+
+class Judged(NamedTuple, Generic[T]):
+    outcome: T
+    total: int
+
+
+class Table(Generic[C, S]):
+    def __init__(self, system: "AnySystem", state: S, actor: Actor, slot: int, dice: Dice) -> None:
+        self.system = system
+        self.state = state
+        self.actor = actor
+        self.slot = slot
+        self.dice = dice
+        self.is_gm = actor.role == "gm"
+        self.events: list[Event] = []
+        self._overruling = False
+        self._concealed = False
+
+    def play(self, command: Command) -> None:
+        """Check the envelope and decide the command."""
+        if command.gm_only:
+            self.require_gm(f"send {tag_of(type(command))}")
+        if command.overrule:
+            self.require_gm("overrule the rules")
+        if command.faces is not None and not self.state.house_rules.player_faces:
+            self.require_gm("enter faces, unless the house rule player_faces is on")
+        self._overruling = command.overrule
+        command.decide(self)
+        self.dice.finish()
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+        self.state = event.apply(self.state)
+
+    def character(self, character: str, field: str = "character") -> C:
+        """A character that the sender named. To a player, a hidden one does not exist."""
+        found: C | None = self.state.characters.get(character)
+        if found is None or (found.hidden and not self.is_gm):
+            raise Invalid("unknown_character", f"There is no character with the id {character}.", field)
+        self._concealed |= not self.is_gm and found.exposure != "open"
+        return found
+
+    def characters(self, ids: Sequence[str], field: str = "characters") -> list[C]:
+        if len(set(ids)) < len(ids):
+            raise Invalid("repeated_character", "A character is listed twice.", field)
+        return [self.character(character, field) for character in ids]
+
+    def controlled(self, character: str, field: str = "character") -> C:
+        """A character that the sender acts for."""
+        found = self.character(character, field)
+        if not self.controls(character):
+            raise Forbidden("not_your_character", f"Your token does not let you act for {found.name}.")
+        return found
+
+    def controls(self, character: str) -> bool:
+        return self.is_gm or character in self.actor.characters
+
+    def require_gm(self, what: str) -> None:
+        if not self.is_gm:
+            raise Forbidden("gm_only", f"Only the GM may {what}.")
+
+    def free(self, modifiers: Sequence[FreeModifier]) -> list[tuple[str, int]]:
+        if modifiers:
+            self.require_gm("add modifiers")
+        return [(modifier.name, modifier.value) for modifier in modifiers]
+
+    def forbid(self, code: str, rule: str) -> None:
+        """Refuse an illegal move, unless the GM overrules. `rule` holds none of a closed NPC's numbers."""
+        if not self._overruling:
+            raise Illegal(code, rule, overrulable=True)
+        self.record(Overruled(code=code, rule=rule))
+
+    def roll(self, purpose: str, die: Die, *, by: str | None, role: str, modifiers: Terms = ()) -> int:
+        """The total of a roll. `role` is the part that `by` plays, which outlasts a change of cast."""
+        return self.judge(purpose, die, _total, by=by, role=role, modifiers=modifiers).total
+
+    def judge(
+        self,
+        purpose: str,
+        die: Die,
+        read: Callable[[int, int], T],
+        *,
+        by: str | None,
+        role: str,
+        modifiers: Terms = (),
+        against: str | None = None,
+        opposed: Terms = (),
+    ) -> Judged[T]:
+        """Roll, and `read` the outcome from the total and the last face.
+
+        What follows may depend on the outcome alone, and only copy the total into events. Odds rely
+        on that: they follow one throw for each outcome.
+        """
+        own, others = modifiers_of(modifiers), modifiers_of(opposed)
+        bonus = sum([modifier.value for modifier in own + others])
+        throw = self.throw(purpose, die, by, role, lambda value, last: read(value + bonus, last))
+        total = throw.value + bonus
+        self.record(
+            Rolled(
+                character=by,
+                purpose=purpose,
+                dice=die.name,
+                faces=throw.faces,
+                modifiers=own,
+                against=against,
+                opposed=others,
+                total=total,
+                entered=throw.entered,
+                late=throw.late,
+            )
+        )
+        return Judged(read(total, throw.faces[-1] if throw.faces else 0), total)
+
+    def throw(
+        self, purpose: str, die: Die, by: str | None, role: str, read: Callable[[int, int], Hashable]
+    ) -> Throw:
+        """The one place where chance enters a decision."""
+        mine = by is None or self.controls(by)
+        throw = self.dice.throw(
+            die, purpose, role, self.state.characters[by].name if by and mine else None, mine
+        )
+        if self._concealed:
+            self.dice.relax()
+        return throw
+
+
+AnyTable = Table[Any, Any]
+
+
+def _total(total: int, last_face: int) -> int:
+    return total

@@ -1,0 +1,71 @@
+"""State as the GM or the public sees it, whole or as what changed."""
+
+from msgspec.structs import asdict, replace
+
+from rollbook_rules.core.secrecy import Shown, project
+from rollbook_rules.core.state import AnyState, Character, time_of
+from rollbook_rules.core.system import AnySystem
+
+
+def show_character(
+    system: AnySystem, state: AnyState, character: Character | None, public: bool
+) -> Shown | None:
+    if character is None or (public and character.hidden):
+        return None
+    derived = system.derive(character, state.house_rules)
+    if public:
+        shown = project(character, state.exposure) or {}
+        shown |= project(derived, state.exposure, character.exposure == "open") or {}
+    else:
+        shown = asdict(character) | asdict(derived)
+    shown["health"], shown["severity"] = system.health(character, state.house_rules)
+    if character.effects:
+        shown["conditions"] += tuple(effect.name for effect in character.effects if effect.visible)
+    return shown
+
+
+def show_surroundings(system: AnySystem, state: AnyState, public: bool) -> Shown:
+    """Every part of the state but the characters."""
+    staged = replace(state, characters={}, encounter=system.show_encounter(state, public))
+    shown = (project(staged, state.exposure) or {}) if public else asdict(staged)
+    shown.pop("characters", None)
+    waiting = system.waiting_for(state, public)
+    shown["waiting_for"] = tuple(w for w in waiting if state.exposure(w) != "hidden") if public else waiting
+    shown["time"] = time_of(state.clock)
+    return shown
+
+
+def show_state(system: AnySystem, state: AnyState, public: bool) -> Shown:
+    views = ((c.id, show_character(system, state, c, public)) for c in state.characters.values())
+    characters = {character: view for character, view in views if view is not None}
+    return {"characters": characters, **show_surroundings(system, state, public)}
+
+
+def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: bool) -> Shown:
+    """Each character and each other part that now looks different, whole."""
+    if before is after:
+        return {"characters": {}}
+    old, new = show_surroundings(system, before, public), show_surroundings(system, after, public)
+    changes = {part: view for part, view in new.items() if view is not old[part] and view != old[part]}
+
+    characters = {}
+    for character in _touched(before, after):
+        was, now = before.characters.get(character), after.characters.get(character)
+        view = show_character(system, after, now, public)
+        # The GM sees every field, so a changed character needs no second look.
+        if (not public and was != now) or view != show_character(system, before, was, public):
+            characters[character] = view
+    return {"characters": characters, **changes}
+
+
+def _touched(before: AnyState, after: AnyState) -> list[str]:
+    old, new = before.characters, after.characters
+    if before.house_rules is not after.house_rules:
+        return list(old | new)
+    if old is new:
+        return []
+    touched = [character for character, now in new.items() if old.get(character) is not now]
+    if len(old) != len(new) or any(before.exposure(c) != after.exposure(c) or c not in old for c in touched):
+        # Who can be seen has changed, and an effect on anyone may name them.
+        touched += [c for c, was in old.items() if c not in new or (was.effects and was is new[c])]
+    return touched

@@ -1,0 +1,42 @@
+"""Frozen data, and the bounded values that a client may send."""
+
+from typing import Annotated, Any, dataclass_transform
+
+import msgspec
+from msgspec import Meta
+
+
+class _Conventions(msgspec.StructMeta):
+    # msgspec does not inherit `kw_only`, so every subclass would have to repeat it.
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any) -> Any:
+        return super().__new__(cls, name, bases, namespace, **{"kw_only": True, **options})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(msgspec.field,))
+class Data(msgspec.Struct, metaclass=_Conventions, frozen=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+# Postgres cannot store NUL, and the other control characters would garble a terminal. `$` alone
+# would let a final newline through.
+_ID = r"^(?!\.\.?$)[^\x00-\x20\x7f-\xa0/]+$(?!\n)"
+_LINE = r"^(?! *$)[^\x00-\x1f\x7f-\x9f]+$(?!\n)"
+_LINES = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
+
+PATTERNS_IN_WORDS = {
+    _ID: "an id with no spaces, slashes or control characters, and not just dots",
+    _LINE: "one line of text that is not blank and has no control characters",
+    _LINES: "text with no control characters",
+}
+
+LARGEST = 1_000_000
+
+Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
+Name = Annotated[str, Meta(min_length=1, max_length=100, pattern=_LINE)]
+Line = Annotated[str, Meta(min_length=1, max_length=500, pattern=_LINE)]
+Text = Annotated[str, Meta(min_length=1, max_length=10_000, pattern=_LINES)]
+Ids = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=500)]
+
+Amount = Annotated[int, Meta(ge=0, le=LARGEST)]
+Positive = Annotated[int, Meta(ge=1, le=LARGEST)]
+Signed = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
