@@ -1,0 +1,153 @@
+"""From a sheet to a creature, and what is shown beside its own fields."""
+
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from rollbook_rules.core import catalogue
+from rollbook_rules.core.roster import Tracks
+from rollbook_rules.core.secrecy import Own
+from rollbook_rules.core.system import Bar, Derived
+from rollbook_rules.data import Amount
+from rollbook_rules.refusal import Fault, refuse_faults
+from rollbook_rules.rip import abilities, arms, defence, wounds
+from rollbook_rules.rip.actions import move_allowance
+from rollbook_rules.rip.creatures import Creature, Defence
+from rollbook_rules.rip.equipment import Weapon
+from rollbook_rules.rip.movement import run_allowance
+from rollbook_rules.rip.state import MAX_SKILLS, RipSheet, RipTable
+
+LONGEST_NAME = 100
+
+
+class RipTracks(Tracks):
+    damage: Amount
+    wounds_left: Amount
+    mana: Amount
+    conscious: bool
+    bandaged: bool
+
+
+class RipDerived(Derived):
+    """`move` and `run` are metres a round. `defences` has no parry if there is nothing to parry with."""
+
+    wound_level: Own[wounds.WoundLevel]
+    thresholds: Own[dict[str, int]]
+    defences: Own[dict[Defence, int]]
+    attack_strengths: Own[dict[str, int]]
+    levels: Own[dict[str, str]]
+    move: Own[int]
+    run: Own[int]
+
+
+def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature | None) -> Creature:
+    def looked_up(shelf: str, entry: Any) -> Any:
+        return catalogue.find(table, shelf, entry, shelf) if isinstance(entry, str) else entry
+
+    weapons = tuple(looked_up("weapons", weapon) for weapon in sheet.weapons)
+    fields = asdict(sheet) | {
+        "abilities": {**abilities.ORDINARY_HUMAN, **sheet.abilities},
+        # A few letters grow in lower case.
+        "skills": {name.lower()[:LONGEST_NAME]: number for name, number in sheet.skills.items()},
+        "weapons": weapons,
+        "ready": _ready(sheet, weapons, previous),
+        "armour": looked_up("armour", sheet.armour).bands if isinstance(sheet.armour, str) else sheet.armour,
+        "spells": tuple(looked_up("spells", spell) for spell in sheet.spells),
+    }
+    for track, ability in (("mana", "mana"), ("wounds_left", "wounds")):
+        spent = previous.abilities[ability] - getattr(previous, track) if previous else 0
+        fields[track] = max(0, fields["abilities"][ability] - spent)
+    creature = replace(previous, **fields) if previous else Creature(id=character, **fields)
+    refuse_faults("invalid_sheet", _faults(creature))
+    return creature
+
+
+def _ready(sheet: RipSheet, weapons: tuple[Weapon, ...], previous: Creature | None) -> tuple[str, ...]:
+    names = {weapon.name.casefold(): weapon.name for weapon in weapons}
+    first = tuple(names.values())[:1]
+    if sheet.ready is None:
+        return first
+    if previous and sheet.ready == previous.ready and weapons != previous.weapons:
+        return tuple(name for name in sheet.ready if name in names.values()) or first
+    return tuple(dict.fromkeys(names.get(name.casefold(), name) for name in sheet.ready))
+
+
+def _faults(creature: Creature) -> list[Fault]:
+    carried = {weapon.name for weapon in creature.weapons}
+    faults = [
+        ("ready", f"{name} is not among the weapons.") for name in creature.ready if name not in carried
+    ]
+    faults += [("skills", f"{name} is an ability.") for name in creature.skills if abilities.is_ability(name)]
+    if len(creature.skills) > MAX_SKILLS:
+        faults.append(("skills", f"A sheet holds at most {MAX_SKILLS} skills."))
+    for field in ("weapons", "spells"):
+        names = [entry.name.casefold() for entry in getattr(creature, field)]
+        if len(set(names)) < len(names):
+            faults.append((field, f"No two {field} may have the same name."))
+    bounds = [band.up_to for band in creature.armour]
+    if bounds != sorted(set(bounds)):
+        faults.append(("armour", "Each band of armour must reach higher than the one before it."))
+    return [Fault(field=field, detail=detail) for field, detail in faults]
+
+
+def check_tracks(creature: Creature) -> None:
+    limits = (
+        ("mana", creature.mana > creature.abilities["mana"], "Mana cannot exceed the ability mana."),
+        (
+            "wounds_left",
+            creature.wounds_left > creature.abilities["wounds"],
+            "WND cannot exceed the ability wounds.",
+        ),
+        ("conscious", creature.conscious and creature.dead, "The dead must be revived first."),
+    )
+    refuse_faults(
+        "invalid_request", [Fault(field=field, detail=why) for field, broken, why in limits if broken]
+    )
+
+
+def derive(creature: Creature) -> RipDerived:
+    thresholds = wounds.thresholds(creature)
+    defences = defence.defences(creature)
+    if not defence.can_parry(creature):
+        del defences["parry"]
+    return RipDerived(
+        conditions=_conditions(creature),
+        bars=_bars(creature, thresholds.critical),
+        wound_level=wounds.wound_level(creature),
+        thresholds=thresholds._asdict(),
+        defences=defences,
+        attack_strengths={weapon.name: arms.attack_strength(creature, weapon) for weapon in creature.weapons},
+        levels=abilities.level_names(creature),
+        move=move_allowance(creature),
+        run=run_allowance(creature),
+    )
+
+
+def _conditions(creature: Creature) -> tuple[str, ...]:
+    conditions = (
+        ("bleeding", wounds.is_bleeding(creature)),
+        ("bandaged", creature.bandaged and wounds.is_serious(creature)),
+        ("animated", creature.animated),
+    )
+    return tuple([name for name, present in conditions if present])
+
+
+def _bars(creature: Creature, critical: int) -> tuple[Bar, ...]:
+    """Health is the points left until a critical wound, or until cannon fodder drops."""
+    if creature.cannon_fodder:
+        most, left = wounds.DROPS_CANNON_FODDER, wounds.DROPS_CANNON_FODDER * creature.conscious
+    else:
+        most, left = critical, max(0, critical - creature.damage)
+    left = 0 if creature.dead else left + creature.wounds_left
+    health = Bar(name="Health", value=left, maximum=most + creature.abilities["wounds"])
+    reserve = creature.abilities["mana"]
+    return (health, Bar(name="Mana", value=creature.mana, maximum=reserve)) if reserve else (health,)
+
+
+def value(creature: Creature, written: str) -> int | None:
+    name = abilities.full_name(creature, written)
+    if name in creature.skills or abilities.is_ability(name):
+        return abilities.level(creature, name)
+    defences = defence.defences(creature)
+    others = {"pd": defences["passive"], "parry": defences["parry"], "dodge": defences["dodge"]}
+    return {**others, "damage": creature.damage}.get(name)

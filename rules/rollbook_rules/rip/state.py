@@ -1,0 +1,112 @@
+"""A RIP session's state: the sheets and catalogue, the house rules, the round, and attacks that wait."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from rollbook_rules.core.roster import Sheet
+from rollbook_rules.core.secrecy import Own, Public, Subject, Who
+from rollbook_rules.core.state import Catalogue, Encounter, HouseRules, State
+from rollbook_rules.core.table import Table
+from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.rip.creatures import Creature, Defence, Reactions, Shield, Spell
+from rollbook_rules.rip.equipment import Armour, Bands, Weapon
+
+MAX_SKILLS = 100
+
+Ability = Literal[
+    "strength", "speed", "toughness", "endurance", "intelligence", "will", "power", "fate", "mana", "wounds",
+    "agility", "perception", "memory",
+]  # fmt: skip
+WeaponNames = Annotated[tuple[Name, ...], Meta(max_length=20)]
+Action = Literal[
+    "none", "attack", "cast", "use_item", "run", "flee", "defend", "interrupt", "wait", "ruined", "done"
+]
+Reaction = Literal["none", "strike_first", "strike_back", "flee", "defend"]
+
+
+class RipSheet(Sheet):
+    abilities: Annotated[
+        dict[Ability, Amount], Meta(max_length=13, description="3 if left out; fate, mana and wounds are 0.")
+    ] = {}
+    skills: Annotated[dict[Name, Amount], Meta(max_length=MAX_SKILLS, description="0 if left out.")] = {}
+    weapons: Annotated[tuple[Name | Weapon, ...], Meta(max_length=20)] = ()
+    ready: Annotated[WeaponNames, Meta(description="The weapons in hand; the first if left out.")] | None = (
+        None
+    )
+    armour: Name | Bands = ()
+    shield: Shield = "none"
+    burden: Annotated[Amount, Meta(description="What encumbrance takes from its defences.")] = 0
+    spells: Annotated[tuple[Name | Spell, ...], Meta(max_length=50)] = ()
+    herbs: Annotated[bool, Meta(description="It carries what a healer needs.")] = False
+    big: Annotated[bool, Meta(description="Its blows can go through a parry, and knock back.")] = False
+    cannon_fodder: Annotated[bool, Meta(description="It ignores 1 point, and drops at 2.")] = False
+    soulless: bool = False
+    hands: Annotated[int, Meta(ge=0, le=20)] = 2
+    natural_defence: Annotated[Amount, Meta(description="In place of SPD + FATE.")] | None = None
+    run_modifier: Annotated[Signed, Meta(description="Metres added to a round's run.")] = 0
+    reactions: Reactions = Reactions()
+
+
+class RipCatalogue(Catalogue):
+    weapons: Public[Annotated[tuple[Weapon, ...], Meta(max_length=100)]] = ()
+    armour: Public[Annotated[tuple[Armour, ...], Meta(max_length=100)]] = ()
+    spells: Public[Annotated[tuple[Spell, ...], Meta(max_length=100)]] = ()
+    templates: Annotated[tuple[RipSheet, ...], Meta(max_length=100)] = ()
+
+
+class RipHouseRules(HouseRules):
+    attacker_defence: Public[Literal["full", "passive"]] = "full"
+    damage_reroll: Public[Literal["cumulative", "flat"]] = "cumulative"
+    location_roll: Public[Literal["always", "armoured_only"]] = "always"
+    interrupts: Public[bool] = True
+
+
+class Casting(Data):
+    spell: Spell
+    targets: tuple[str, ...]
+
+
+class Doing(Data, omit_defaults=True):
+    """What one combatant has done with this round.
+
+    `extra` lists the weapons that an extra strike may use, `loosed` those thrown or fired, and
+    `after` the combatants who beat it in an order roll.
+    """
+
+    action: Action = "none"
+    casting: Casting | None = None
+    item: str | None = None
+    moved: int = 0
+    has_cast: bool = False
+    outreached: bool = False
+    extra: tuple[str, ...] = ()
+    loosed: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+class Fight(Encounter):
+    step: int = 1
+    doings: dict[str, Doing] = {}
+    spell_order: tuple[str, ...] = ()
+    close_quarters: tuple[str, ...] = ()
+
+
+class WaitingAttack(Data):
+    """An attack, still unrolled, whose target must say how it is met. `excused` are the rules overruled."""
+
+    id: Public[str]
+    attacker: Public[Who]
+    target: Public[Subject]
+    defences: Own[tuple[Defence, ...]]
+    reactions: Own[tuple[Reaction, ...]]
+    command: dict[str, Any]
+    weapon: Weapon
+    excused: tuple[str, ...]
+
+
+class RipState(State[Creature, Fight, RipHouseRules, RipCatalogue]):
+    waiting_attacks: Public[tuple[WaitingAttack, ...]] = ()
+
+
+RipTable = Table[Creature, RipState]
