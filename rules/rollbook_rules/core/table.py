@@ -15,6 +15,7 @@ from rollbook_rules.core.messages import (
 )
 from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.core.state import AnyState, C
+from rollbook_rules.dice.breakdown import Breakdown
 from rollbook_rules.dice.kinds import Die
 from rollbook_rules.dice.source import Dice, Throw
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
@@ -30,6 +31,7 @@ class Rolled(Event, tag="rolled"):
     """`opposed` holds the modifiers that come from the numbers of the character `against`.
 
     `entered` marks physical dice, and `late` dice first rolled when history was revised.
+    Only the command `roll` gives a `breakdown`.
     """
 
     character: Own[Subject | None]
@@ -42,9 +44,11 @@ class Rolled(Event, tag="rolled"):
     total: Shared[int]
     entered: Own[bool] = False
     late: Own[bool] = False
+    breakdown: Own[Breakdown | None] = None
 
     wording = (
-        "[{character} rolls|Rolled] {dice}[ ({purpose})][: {faces}][, {modifiers}][, {opposed}][ = {total}]."
+        "[{character} rolls|Rolled] {dice}[ ({purpose})][: {breakdown}|: {faces}]"
+        "[, {modifiers}][, {opposed}][ = {total}]."
     )
 
 

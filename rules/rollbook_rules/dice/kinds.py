@@ -4,7 +4,20 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 Draw = Callable[[int], int]
-"""Gives one face of a die with that many sides."""
+"""Gives one face, from 1 up, of a die with that many sides."""
+
+
+class _Fudge(int):
+    pass
+
+
+FUDGE = _Fudge(3)
+"""The sides of a Fudge die. It is drawn like any d3, but entered and recorded as -1, 0 or 1."""
+
+
+def offset(sides: int) -> int:
+    """From a face as it is drawn to the face as it is printed."""
+    return -2 if sides is FUDGE else 0
 
 
 class Die(Protocol):

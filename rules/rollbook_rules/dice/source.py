@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from rollbook_rules.dice.kinds import Die, Draw
+from rollbook_rules.dice.kinds import FUDGE, Die, Draw, offset
 from rollbook_rules.refusal import Invalid
 
 MAX_DRAWS = 1000
@@ -22,6 +22,10 @@ class Throw(NamedTuple):
 
 class WouldRoll(Exception):
     """A decision that may not roll has come to a new die."""
+
+
+def too_many_dice() -> Invalid:
+    return Invalid("too_many_dice", f"One action may draw at most {MAX_DRAWS:,} dice.", "dice")
 
 
 def never_roll(sides: int) -> int:
@@ -54,19 +58,20 @@ class Dice:
         def draw(sides: int) -> int:
             self.draws += 1
             if self.draws > MAX_DRAWS:
-                raise Invalid("too_many_dice", f"One action may draw at most {MAX_DRAWS:,} dice.", "dice")
-            kind = f"{purpose}/{role}/{sides}"
+                raise too_many_dice()
+            shift = offset(sides)
+            kind = f"{purpose}/{role}/{_called(sides)}"
             self._ordinals[kind] = ordinal = self._ordinals.get(kind, 0) + 1
             key = f"{kind}/{ordinal}"
-            if mine and (face := self._next_entered(sides, purpose, roller)):
+            if mine and (face := self._next_entered(sides, purpose, roller)) is not None:
                 self.kept[key] = face, "entered"
             elif key not in self.kept:
-                self.kept[key] = self._generate(sides), self._new
+                self.kept[key] = self._generate(sides) + shift, self._new
                 self.relax()
             face, origin = self.kept[key]
             faces.append(face)
             origins.add(origin)
-            return face
+            return face - shift
 
         value = die.throw(draw)
         return Throw(value, tuple(faces), "entered" in origins, "late" in origins)
@@ -88,12 +93,16 @@ class Dice:
         face = self._entered[position] if position < len(self._entered) else None
         if face is not None:
             self._used += 1
-            if 1 <= face <= sides:
+            if 1 <= face - offset(sides) <= sides:
                 return face
         if not self._strict:
             return None
-        needed = f"a d{sides} for {purpose}" + (f", rolled by {roller}" if roller else "")
-        die = {"sides": sides, "purpose": purpose, "roller": roller, "position": position}
+        needed = f"a d{_called(sides)} for {purpose}" + (f", rolled by {roller}" if roller else "")
+        die = {"sides": _called(sides), "purpose": purpose, "roller": roller, "position": position}
         if face is None:
             raise Invalid("face_needed", f"Too few faces: the next is {needed}.", "faces", die=die)
         raise Invalid("impossible_face", f"{face} is not a face of {needed}.", f"faces[{position}]", die=die)
+
+
+def _called(sides: int) -> int | str:
+    return "F" if sides is FUDGE else sides
