@@ -1,0 +1,1 @@
+"""Phil's RP System, by Phil (DogshamanPhil): a file per topic of the rule book."""

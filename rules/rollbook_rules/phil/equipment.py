@@ -1,0 +1,111 @@
+"""Changing weapons, the use of a shield, and the split of weapon ranks between AT and PA."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.secrecy import Own, Subject
+from rollbook_rules.data import Id, Name
+from rollbook_rules.phil.gear import ShieldUse
+from rollbook_rules.phil.skills import Rank
+from rollbook_rules.phil.state import PhilState, PhilTable
+from rollbook_rules.phil.turns import require_turn
+from rollbook_rules.refusal import Illegal, Invalid
+
+
+class WeaponChanged(Event, tag="phil.weapon_changed"):
+    character: Own[Subject]
+    weapon: Own[str | None]
+
+    wording = "{character} [takes up the {weapon}|is empty-handed]."
+
+    def apply(self, state: PhilState) -> PhilState:
+        return state.change(self.character, ready=self.weapon)
+
+
+class ChangeWeapon(Command, tag="phil.change_weapon"):
+    """Take up another weapon from the sheet. In a fight it needs the character's turn, and does not end it."""
+
+    character: Id
+    weapon: Annotated[Name | None, Meta(description="Null for empty hands.")]
+
+    gm_only = False
+    example = {"character": "jak", "weapon": "Dagger"}
+
+    def decide(self, table: PhilTable) -> None:
+        character = table.controlled(self.character)
+        carried = {weapon.name.casefold(): weapon.name for weapon in character.weapons}
+        if self.weapon and self.weapon.casefold() not in carried:
+            raise Invalid("unknown_weapon", f"{character.name} carries no {self.weapon}.", "weapon")
+        require_turn(table, character)
+        weapon = carried[self.weapon.casefold()] if self.weapon else None
+        table.record(WeaponChanged(character=character.id, weapon=weapon))
+
+
+class ShieldSet(Event, tag="phil.shield_set"):
+    character: Own[Subject]
+    use: Own[str]
+
+    wording = "{character} sets the shield to {use}."
+
+    def apply(self, state: PhilState) -> PhilState:
+        return state.change(self.character, shield_use=self.use)
+
+
+class SetShield(Command, tag="phil.set_shield"):
+    """Parry with the shield, hold it but decline its parries, or stow it and shed its penalties."""
+
+    character: Id
+    use: ShieldUse
+
+    gm_only = False
+    example = {"character": "ace", "use": "decline"}
+
+    def decide(self, table: PhilTable) -> None:
+        character = table.controlled(self.character)
+        if character.shield is None:
+            raise Illegal("no_shield", f"{character.name} has no shield.")
+        if "stow" in (self.use, character.shield_use):
+            require_turn(table, character)
+        table.record(ShieldSet(character=character.id, use=self.use))
+
+
+class RanksSplit(Event, tag="phil.ranks_split"):
+    character: Own[Subject]
+    skill: Own[str]
+    at_ranks: Own[int]
+    pa_ranks: Own[int]
+
+    wording = "{character} splits {skill}: {at_ranks} to AT and {pa_ranks} to PA."
+
+    def apply(self, state: PhilState) -> PhilState:
+        skills = state.characters[self.character].skills
+        split = (replace(s, at_ranks=self.at_ranks) if s.name == self.skill else s for s in skills)
+        return state.change(self.character, skills=tuple(split))
+
+
+class SplitRanks(Command, tag="phil.split_ranks"):
+    """Outside a fight, divide a weapon skill's ranks anew. Those not in AT go to PA."""
+
+    character: Id
+    skill: Name
+    at_ranks: Rank
+
+    gm_only = False
+    example = {"character": "jak", "skill": "Daggers", "at_ranks": 2}
+
+    def decide(self, table: PhilTable) -> None:
+        character = table.controlled(self.character)
+        skill = character.skill(self.skill)
+        if skill is None:
+            raise Invalid("unknown_skill", f"{character.name} has no ranks in {self.skill}.", "skill")
+        if self.at_ranks > skill.rank:
+            raise Invalid("invalid_skill", f"{skill.name} has only rank {skill.rank} to split.", "at_ranks")
+        if table.state.encounter_of(character.id):
+            table.forbid("in_encounter", "Weapon ranks cannot be split anew during a fight.")
+        pa_ranks = skill.rank - self.at_ranks
+        table.record(
+            RanksSplit(character=character.id, skill=skill.name, at_ranks=self.at_ranks, pa_ranks=pa_ranks)
+        )

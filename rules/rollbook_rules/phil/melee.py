@@ -1,0 +1,159 @@
+"""Melee: thrust, slash and chop against the defender's parry, and the damage that follows."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from rollbook_rules.core.messages import Command, FreeModifiers
+from rollbook_rules.data import Id
+from rollbook_rules.dice.kinds import D20, Pool
+from rollbook_rules.phil import criticals, ratings, turns
+from rollbook_rules.phil.character import PhilCharacter
+from rollbook_rules.phil.criticals import Degree, Multiplier
+from rollbook_rules.phil.defence import Guard, ShieldChoice, ShieldParried, raise_guard
+from rollbook_rules.phil.gear import Style
+from rollbook_rules.phil.health import require_alive
+from rollbook_rules.phil.state import PhilTable
+
+
+class Stroke(NamedTuple):
+    strength: int
+    dice: Pool
+
+
+STROKES: dict[Style, Stroke] = {
+    "thrust": Stroke(1, Pool(1, 6)),
+    "slash": Stroke(2, Pool(2, 4)),
+    "chop": Stroke(3, Pool(2, 6)),
+}
+CHOP_PENALTY = -5
+AUTO_CRITICAL_MARGIN = 10
+
+Aim = Annotated[Literal["head", "arms"], Meta(description="Meet the helmet or gauntlets, not body armour.")]
+
+
+class Melee(Command):
+    target: Id
+    style: Style = "thrust"
+    aim: Aim | None = None
+    defence: Annotated[ShieldChoice, Meta(description="The target's choice about its shield.")] | None = None
+    critical: Multiplier | None = None
+    modifiers: Annotated[FreeModifiers, Meta(description="GM only: added to the attack roll.")] = ()
+    keep_turn: turns.KeepTurn = False
+
+    def check(self, table: PhilTable, attackers: Sequence[PhilCharacter]) -> None:
+        target = table.character(self.target, "target")
+        if self.critical or self.modifiers:
+            table.require_gm("call a critical or add modifiers")
+        if self.defence and not table.controls(target.id):
+            table.require_gm("choose another character's defence")
+        if self.aim and table.state.house_rules.aim_penalty is None:
+            table.require_gm("call an aimed shot, until the house rule aim_penalty is set")
+        for attacker in attackers:
+            turns.require_turn(table, attacker, [target.id])
+            if attacker.id == target.id:
+                table.forbid("own_target", f"{attacker.name} needs someone else to attack.")
+            if (weapon := attacker.weapon) and getattr(weapon, self.style) is None:
+                table.forbid("forbidden_style", f"{attacker.name}'s {weapon.name} cannot {self.style}.")
+        require_alive(table, target)
+
+    def strike(self, table: PhilTable, attacker: PhilCharacter, ordinal: str = "") -> None:
+        target = table.state.characters[self.target]
+        guard = raise_guard(table, target, self.defence)
+        degree = self._contest(table, attacker, target, guard, ordinal)
+        if degree is not Degree.MISS:
+            piece = {None: target.armour, "head": target.helmet, "arms": target.gauntlets}[self.aim]
+            multiplier = criticals.multiplier_of(table, degree, self.critical)
+            ac, damage = ratings.armour_class(target, piece), self._damage(table, attacker, ordinal)
+            criticals.deal(table, attacker.id, target.id, damage, multiplier, ac, self.aim)
+        elif guard == "shield" and target.shield:
+            table.record(ShieldParried(character=target.id))
+            damage = self._damage(table, attacker, ordinal)
+            criticals.deal(table, attacker.id, target.id, damage, 1, target.shield.ac, "shield arm")
+
+    def _contest(
+        self,
+        table: PhilTable,
+        attacker: PhilCharacter,
+        target: PhilCharacter,
+        guard: Guard | None,
+        ordinal: str,
+    ) -> Degree:
+        rules = table.state.house_rules
+        terms = ratings.melee(attacker, "at", rules) + table.free(self.modifiers)
+        if self.style != "thrust":
+            terms.append((self.style, CHOP_PENALTY if self.style == "chop" else rules.slash_penalty))
+        if self.aim:
+            terms.append(("aimed", rules.aim_penalty or 0))
+        if self.critical:
+            margin = 1 if self.critical > 1 else None
+        else:
+            margin = AUTO_CRITICAL_MARGIN if rules.critical == "auto" else None
+
+        role, parry = f"attacker{ordinal}", ratings.defence(target, rules)
+        if guard:
+            attack = table.roll("attack", D20, by=attacker.id, role=role, modifiers=terms)
+            degree, defence = table.judge(
+                "defence",
+                D20,
+                lambda total, _: criticals.degree_of(attack - total, margin),
+                by=target.id,
+                role=f"target{ordinal}",
+                modifiers=parry,
+            )
+        else:
+            defence = ratings.total(parry)
+            degree, attack = table.judge(
+                "attack",
+                D20,
+                lambda total, _: criticals.degree_of(total - defence, margin),
+                by=attacker.id,
+                role=role,
+                modifiers=terms,
+            )
+        criticals.announce(table, degree, attacker.id, target.id, attack, defence)
+        return degree
+
+    def _damage(self, table: PhilTable, attacker: PhilCharacter, ordinal: str) -> int:
+        times, dice = STROKES[self.style]
+        terms = [("STR" if times == 1 else f"{times} x STR", times * attacker.attributes["strength"])]
+        if weapon := attacker.weapon:
+            terms.append((weapon.name, getattr(weapon, self.style) or 0))
+        terms += ratings.from_effects(attacker, "damage")
+        read, role = criticals.no_less_than_nothing, f"attacker{ordinal}"
+        return table.judge("damage", dice, read, by=attacker.id, role=role, modifiers=terms).outcome
+
+
+class Attack(Melee, tag="phil.attack"):
+    """Thrust, slash or chop with the weapon in hand. Dice: the attack, the defence if any, then damage."""
+
+    attacker: Id
+
+    gm_only = False
+    example = {"attacker": "jak", "target": "ace", "style": "chop"}
+
+    def decide(self, table: PhilTable) -> None:
+        attacker = table.controlled(self.attacker, "attacker")
+        self.check(table, [attacker])
+        self.strike(table, attacker)
+        if not self.keep_turn:
+            turns.acted(table, attacker.id)
+
+
+class GroupAttack(Melee, tag="phil.group_attack"):
+    """Several characters attack one target, in the order listed, until it is dead."""
+
+    characters: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=50)]
+
+    example = {"characters": ["gary", "ace"], "target": "jak", "style": "slash"}
+
+    def decide(self, table: PhilTable) -> None:
+        attackers = table.characters(self.characters)
+        self.check(table, attackers)
+        for number, attacker in enumerate(attackers, 1):
+            self.strike(table, attacker, f" {number}" if number > 1 else "")
+            if table.state.characters[self.target].is_dead:
+                break
+        if not self.keep_turn:
+            turns.acted(table, *self.characters)

@@ -1,0 +1,82 @@
+"""Using a skill: a d20, the rank and the three base attributes, against a rating that must be beaten."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rollbook_rules.core.messages import Command, FreeModifiers
+from rollbook_rules.core.outcomes import Tested
+from rollbook_rules.data import Id, Name, Signed
+from rollbook_rules.dice.kinds import D20
+from rollbook_rules.phil import learning, ratings
+from rollbook_rules.phil.character import PhilCharacter
+from rollbook_rules.phil.health import require_standing
+from rollbook_rules.phil.ratings import Terms
+from rollbook_rules.phil.skills import Basis, Skill
+from rollbook_rules.phil.state import PhilTable
+from rollbook_rules.refusal import Invalid
+
+
+class SkillRoll(Command):
+    """What the GM may bring to any roll of a skill."""
+
+    rating: Annotated[Signed, Meta(description="GM only: the number that the roll must beat.")] | None = None
+    supplement: Annotated[Name, Meta(description="GM only: a supplemental skill to add.")] | None = None
+    modifiers: Annotated[FreeModifiers, Meta(description="GM only.")] = ()
+
+    gm_only = False
+
+    def extras(self, table: PhilTable, character: PhilCharacter) -> Terms:
+        if self.rating is not None or self.supplement:
+            table.require_gm("set a rating or add a supplemental skill")
+        terms = table.free(self.modifiers)
+        if self.supplement:
+            skill = character.skill(self.supplement)
+            if skill is None or skill.kind != "supplemental":
+                detail = f"{character.name} has no supplemental skill called {self.supplement}."
+                raise Invalid("unknown_skill", detail, "supplement")
+            terms.append((skill.name, skill.rank))
+        return terms
+
+    def attempt(self, table: PhilTable, character: str, purpose: str, role: str, terms: Terms) -> bool:
+        """Roll against the rating. Without one, the roll is only recorded, and passes."""
+        rating = self.rating
+        success, _ = table.judge(
+            purpose,
+            D20,
+            lambda total, _: rating is None or total > rating,
+            by=character,
+            role=role,
+            modifiers=terms,
+        )
+        if rating is not None:
+            table.record(Tested(character=character, purpose=purpose, success=success, needed=rating + 1))
+        return success
+
+
+class UseSkill(SkillRoll, tag="phil.use_skill"):
+    """Roll a skill. An untrained one has rank 0, and armour hampers a magic one."""
+
+    character: Id
+    skill: Name
+    attributes: (
+        Annotated[Basis, Meta(description="For an untrained skill that is not catalogued.")] | None
+    ) = None
+
+    example = {"character": "jak", "skill": "Lockpicking", "rating": 12}
+
+    def decide(self, table: PhilTable) -> None:
+        character = table.controlled(self.character)
+        extras = self.extras(table, character)
+        skill = character.skill(self.skill)
+        if skill and self.attributes:
+            detail = f"{skill.name} has its base attributes on the sheet: leave them out."
+            raise Invalid("invalid_skill", detail, "attributes")
+        skill = skill or learning.completed(
+            table, Skill(name=self.skill, rank=0, attributes=self.attributes), "skill"
+        )
+        require_standing(table, character)
+        if skill.kind == "supplemental":
+            table.forbid("supplemental_skill", f"{skill.name} only adds to the roll of another skill.")
+        terms = ratings.skill_roll(character, skill, casting=skill.kind == "magic")
+        self.attempt(table, character.id, skill.name, "roller", terms + extras)

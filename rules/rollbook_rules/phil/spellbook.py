@@ -1,0 +1,33 @@
+"""Who may cast what: the samples for anyone of the rank, and other spells for those granted them."""
+
+from rollbook_rules.core import catalogue
+from rollbook_rules.phil import learning
+from rollbook_rules.phil.character import PhilCharacter
+from rollbook_rules.phil.skills import MAGIC_BASIS, Skill
+from rollbook_rules.phil.spells import SAMPLES, Spell
+from rollbook_rules.phil.state import PhilTable
+
+
+def spells_of(table: PhilTable, caster: PhilCharacter) -> dict[str, Spell]:
+    """By name in lower case, whatever their rank. A session may redefine a sample, such as its cost."""
+    shelf = catalogue.shelf_of(table, "spells")
+    samples = (shelf[sample.name.casefold()] for sample in SAMPLES)
+    return {spell.name.casefold(): spell for spell in (*samples, *caster.spells)}
+
+
+def look_up(table: PhilTable, caster: PhilCharacter, name: str) -> Spell:
+    spell = spells_of(table, caster).get(name.casefold())
+    if spell is None:
+        spell = catalogue.find(table, "spells", name, "spell")
+        table.forbid("not_granted", f"The GM has not granted {spell.name} to {caster.name}.")
+    return spell
+
+
+def school_of(table: PhilTable, caster: PhilCharacter, spell: Spell) -> Skill | None:
+    """The skill that the spell is cast with, at rank 0 if the caster lacks it."""
+    if spell.skill is None:
+        return None
+    if skill := caster.skill(spell.skill):
+        return skill
+    entry = learning.listed(table, spell.skill)
+    return Skill(name=spell.skill, rank=0, attributes=(entry and entry.attributes) or MAGIC_BASIS)
