@@ -144,3 +144,17 @@ def keep_order(table: RipTable, creature: Creature, last_step: int = ATTACKS) ->
 def at_close_quarters(state: RipState, *characters: str) -> bool:
     fight = state.encounter
     return fight is not None and all(character in fight.close_quarters for character in characters)
+
+
+def keep_out(table: RipTable, creature: Creature, target: str) -> None:
+    """A player's character who stayed out of the encounter would otherwise act in it without rounds."""
+    if not table.is_gm and doing_of(table.state, target) and not doing_of(table.state, creature.id):
+        table.forbid("not_in_encounter", f"{creature.name} must join the encounter to act in it.")
+
+
+def spend_round(table: RipTable, creature: Creature) -> None:
+    """For an action that is neither an attack, a spell nor a run."""
+    enforce(table, against_action(table.state, creature))
+    keep_order(table, creature)
+    if doing := take(table, creature, "done"):
+        table.record(Acted(character=creature.id, doing=doing))

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rollbook_rules.core import effects
 from rollbook_rules.core.messages import Command, Event, FreeModifiers
@@ -22,14 +23,14 @@ from rollbook_rules.rip.state import Reaction, RipState, RipTable, WaitingAttack
 
 
 class Lapsed(Event, tag="rip.lapsed"):
-    """An attack or a spell that was legal when it was announced, and no longer is."""
+    """An attack that was legal when it was announced, and no longer is."""
 
     character: Own[Subject]
-    target: Own[Who | None]
+    target: Own[Who]
     code: Own[str]
     rule: Own[str]
 
-    wording = "{character}'s [attack on {target}|action] lapses. {rule}"
+    wording = "{character}'s attack on {target} lapses. {rule}"
 
 
 class Attack(Command):
@@ -122,10 +123,8 @@ def admit(table: RipTable, attack: Attack) -> Plan:
 
     weapon = attack.choose_weapon(table, attacker)
     plan = Plan(attack, weapon, actions.enforce(table, attack.hindrances(table.state, weapon)))
-    if not table.is_gm:
-        if actions.doing_of(table.state, target.id) and not actions.doing_of(table.state, attacker.id):
-            table.forbid("not_in_encounter", f"{attacker.name} must join the encounter to attack in it.")
-        actions.keep_order(table, attacker, attack.last_step())
+    actions.keep_out(table, attacker, target.id)
+    actions.keep_order(table, attacker, attack.last_step())
     check_answer(table, plan)
     return plan
 
@@ -144,7 +143,11 @@ def check_answer(table: RipTable, plan: Plan) -> None:
             "a parry needs an item and a melee attack, a dodge a melee or thrown one, and both need warning"
         )
         table.forbid("defence_unavailable", f"{name} cannot {defence} here: {rule}.")
-    elif reaction not in ("defend", "strike_back") and not reactions.on_guard(state, threat.target, True):
+        return
+    guards = reaction == "defend" or (
+        reaction == "strike_back" and state.house_rules.attacker_defence == "full"
+    )
+    if not guards and not reactions.on_guard(state, threat.target, chosen=True):
         table.forbid("off_guard", f"{name} has only passive defence without giving up the action to defend.")
 
 
@@ -165,6 +168,8 @@ def carry_out(table: RipTable, plan: Plan, moment: RipState | None = None) -> No
     reaction = _reaction(table, plan, threat)
     if reaction is None:
         return
+    if reaction != "none" and not table.controls(attack.target):
+        table.dice.relax()
     if reaction == "defend":
         movement.defend(table, threat.target)
     elif reaction == "flee":
@@ -196,7 +201,9 @@ def _reaction(table: RipTable, plan: Plan, threat: Threat) -> Reaction | None:
         return attack.reaction if attack.reaction in possible else "none"
 
     defences = reactions.open_defences(state, threat, chosen=True)
-    usual = next((reaction for reaction in possible if getattr(habits, reaction) == "always"), "none")
+    usual: Reaction = next(
+        (reaction for reaction in possible if getattr(habits, reaction) == "always"), "none"
+    )
     unsure = any(getattr(habits, reaction) == "ask" for reaction in possible)
     unsure |= habits.defence == "ask" and (len(defences) > 1 or usual in ("defend", "strike_back"))
     if attack.defence or not unsure:
@@ -207,7 +214,7 @@ def _reaction(table: RipTable, plan: Plan, threat: Threat) -> Reaction | None:
         target=attack.target,
         defences=defences,
         reactions=possible,
-        command=msgspec.json.decode(msgspec.json.encode(msgspec.structs.replace(attack, faces=None))),
+        command=msgspec.json.decode(msgspec.json.encode(replace(attack, faces=None))),
         weapon=plan.weapon,
         excused=plan.excused,
     )

@@ -106,6 +106,6 @@ class Creature(Character):
     animated: Own[bool] = False
     rest: Own[Rest | None] = None
     mending: Own[int] = 0
-    deadlines: Own[Deadlines | None] = None
+    deadlines: Deadlines | None = None
     treatment: Treatment | None = None
     failed_to_bandage: tuple[str, ...] = ()

@@ -62,7 +62,9 @@ class Struck(Event, tag="rip.struck"):
 def land(table: RipTable, blow: Blow) -> int:
     """Resolve a hit, and give the points that it rolled."""
     target = blow.target
-    band, critical = _locate(table, blow)
+    # Harm with nobody behind it is rolled by the target, so that it is as secret as the target is.
+    roller = blow.attacker or target.id
+    band, critical = _locate(table, blow, roller)
     if blow.attacker:
         needed = None if blow.to_hit is None else SUCCESS
         table.record(
@@ -84,7 +86,7 @@ def land(table: RipTable, blow: Blow) -> int:
     points = roll_points(
         table,
         "damage",
-        blow.attacker,
+        roller,
         blow.roles.attacker,
         strength,
         target.id,
@@ -119,7 +121,7 @@ def land(table: RipTable, blow: Blow) -> int:
 def roll_points(
     table: RipTable,
     purpose: str,
-    by: str | None,
+    by: str,
     role: str,
     strength: Sequence[Term],
     against: str,
@@ -150,7 +152,7 @@ def _point_and_reroll(total: int, last_face: int) -> tuple[bool, bool]:
     return total >= ONE_POINT, total >= SUCCESS
 
 
-def _locate(table: RipTable, blow: Blow) -> tuple[Band | None, bool]:
+def _locate(table: RipTable, blow: Blow, roller: str) -> tuple[Band | None, bool]:
     """The armour that is struck, and whether the hit is critical."""
     bands = blow.target.armour
     if not blow.physical or (not bands and table.state.house_rules.location_roll == "armoured_only"):
@@ -165,7 +167,7 @@ def _locate(table: RipTable, blow: Blow) -> tuple[Band | None, bool]:
         "location",
         OPEN_D6,
         read,
-        by=blow.attacker,
+        by=roller,
         role=blow.roles.attacker,
         against=blow.target.id,
         opposed=bonus,

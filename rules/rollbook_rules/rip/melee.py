@@ -102,7 +102,8 @@ class Strike(Attack, tag="rip.strike"):
                 yield Hindrance("wrong_extra_strike", rule)
         else:
             yield from actions.against_action(state, attacker)
-        if (doing_of(state, self.target) or FRESH).action == "flee" and not self.caught:
+        flees = (doing_of(state, self.target) or FRESH).action == "flee"
+        if flees and state.characters[self.target].conscious and not self.caught:
             yield Hindrance(
                 "target_fleeing", "One who flees cannot be struck, unless the GM says it is caught."
             )

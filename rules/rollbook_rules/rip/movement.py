@@ -1,4 +1,4 @@
-"""Ways to spend a round without attacking or casting: moving, running, defending, waiting, changing weapons."""
+"""The rest of a round's choices: moving, running, defending, waiting and changing weapons."""
 
 from typing import Annotated
 
@@ -150,9 +150,7 @@ class Ready(Command, tag="rip.ready"):
         if ready and arms.free_hands(creature, ready) < 0:
             table.forbid("hands_full", f"{creature.name} has too few hands for that, counting any shield.")
         if draws and not arms.empty_handed(creature):
-            enforce(table, actions.against_action(table.state, creature))
-            actions.keep_order(table, creature)
-            table.record(Acted(character=creature.id, doing=take(table, creature, "done")))
+            actions.spend_round(table, creature)
         else:
             enforce(table, actions.against_anything(table.state, creature))
             if draws:

@@ -45,8 +45,9 @@ def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature |
         return catalogue.find(table, shelf, entry, shelf) if isinstance(entry, str) else entry
 
     weapons = tuple(looked_up("weapons", weapon) for weapon in sheet.weapons)
-    fields = asdict(sheet) | {
-        "abilities": {**abilities.ORDINARY_HUMAN, **sheet.abilities},
+    fields: dict[str, Any] = asdict(sheet)
+    fields |= {
+        "abilities": abilities.ORDINARY_HUMAN | fields["abilities"],
         # A few letters grow in lower case.
         "skills": {name.lower()[:LONGEST_NAME]: number for name, number in sheet.skills.items()},
         "weapons": weapons,

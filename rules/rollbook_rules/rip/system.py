@@ -3,20 +3,32 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from rollbook_rules.core.outcomes import Health, Wounded, announce_health
+from rollbook_rules.core.outcomes import Health, announce_health
 from rollbook_rules.core.state import Encounter
 from rollbook_rules.core.system import Candidate, Derived, RuleSystem
 from rollbook_rules.rip import (
     actions,
+    answers,
     arms,
     attacks,
+    buttons,
     checks,
+    clashes,
     damage,
+    death,
+    first_aid,
     flags,
     melee,
     movement,
+    ranged,
     reactions,
+    resting,
+    rounds,
+    rulings,
     sheets,
+    spells,
+    standings,
+    timekeeping,
     wounds,
 )
 from rollbook_rules.rip.creatures import Creature, Stat
@@ -27,7 +39,10 @@ from rollbook_rules.rip.state import Fight, RipCatalogue, RipHouseRules, RipShee
 class Rip(RuleSystem[Creature, RipState]):
     name = "rip"
     title = "RIP"
-    topics = (checks, actions, movement, arms, attacks, reactions, melee, damage, wounds, flags)
+    topics = (
+        checks, actions, rounds, movement, arms, attacks, reactions, answers, melee, ranged, clashes, spells,
+        damage, wounds, first_aid, resting, death, timekeeping, flags, rulings,
+    )  # fmt: skip
 
     state_type = RipState
     character_type = Creature
@@ -35,7 +50,7 @@ class Rip(RuleSystem[Creature, RipState]):
     sheet_type = RipSheet
     tracks_type = sheets.RipTracks
     encounter_type = Fight
-    encounter_view_type = Fight
+    encounter_view_type = standings.FightView
     house_rules_type = RipHouseRules
     catalogue = RipCatalogue(weapons=WEAPONS)
 
@@ -75,8 +90,6 @@ class Rip(RuleSystem[Creature, RipState]):
         return sheets.value(character, name)
 
     def hurt(self, table: RipTable, character: Creature, amount: int) -> None:
-        if character.cannon_fodder and not character.wounds_left and amount < wounds.DROPS_CANNON_FODDER:
-            table.record(Wounded(character=character.id, amount=0, tracks={}))
         wounds.suffer(table, character, amount)
         announce_health(table, character)
 
@@ -87,10 +100,25 @@ class Rip(RuleSystem[Creature, RipState]):
         announce_health(table, character)
 
     def candidates(self, table: RipTable, character: Creature) -> Iterable[Candidate]:
-        return [Candidate("Strike", melee.Strike(attacker=character.id, target=""), "target")]
+        return buttons.candidates(table, character)
 
     def show_encounter(self, state: RipState, public: bool) -> Encounter | None:
-        return state.encounter
+        return standings.show_fight(state)
 
     def waiting_for(self, state: RipState, public: bool) -> tuple[str, ...]:
-        return ()
+        return standings.waiting_for(state, public)
+
+    def leaving(self, table: RipTable, character: Creature) -> None:
+        rounds.leave(table, character.id)
+
+    def removing(self, table: RipTable, character: Creature) -> None:
+        reactions.call_off(table, character.id)
+        resting.lose_healer(table, character.id)
+        if table.state.encounter:
+            table.record(rounds.RoundForgot(character=character.id))
+
+    def ending(self, table: RipTable) -> None:
+        reactions.call_off(table)
+
+    def pass_time(self, table: RipTable, seconds: int, keep_going: bool) -> None:
+        timekeeping.pass_time(table, seconds, keep_going)

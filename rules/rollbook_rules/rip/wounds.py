@@ -72,15 +72,6 @@ class KnockedOut(Event, tag="rip.knocked_out"):
         return state.change(self.character, conscious=False)
 
 
-class Woke(Event, tag="rip.woke"):
-    character: Public[Subject]
-
-    wording = "{character} comes round."
-
-    def apply(self, state: RipState) -> RipState:
-        return state.change(self.character, conscious=True)
-
-
 class WoundsOpened(Event, tag="rip.wounds_opened"):
     """A new wound undoes any bandage, and lets those who failed to tie one try again."""
 
@@ -105,8 +96,8 @@ def suffer(table: RipTable, creature: Creature, points: int, by: str | None = No
     drops = creature.cannon_fodder and points - absorbed >= DROPS_CANNON_FODDER
     if not creature.cannon_fodder:
         tracks["damage"] = creature.damage + points - absorbed
-    if tracks or drops:
-        table.record(Wounded(character=creature.id, by=by, amount=points, tracks=tracks))
+    counted = absorbed if creature.cannon_fodder and not drops else points
+    table.record(Wounded(character=creature.id, by=by, amount=counted, tracks=tracks))
     if drops and creature.conscious:
         table.record(KnockedOut(character=creature.id))
     tended = creature.bandaged or creature.failed_to_bandage

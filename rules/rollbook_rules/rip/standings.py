@@ -1,0 +1,104 @@
+"""The encounter as it is shown: the step, and what each combatant has done and may still do."""
+
+from rollbook_rules.core.secrecy import Own, Public, Subject, Who
+from rollbook_rules.core.state import Encounter
+from rollbook_rules.data import Data
+from rollbook_rules.rip import actions
+from rollbook_rules.rip.actions import FRESH
+from rollbook_rules.rip.creatures import Creature
+from rollbook_rules.rip.state import Action, Doing, Fight, RipState
+
+STATUS: dict[Action, str] = {
+    "none": "yet to act",
+    "attack": "has attacked",
+    "cast": "casting",
+    "use_item": "using an item",
+    "run": "running",
+    "flee": "fleeing",
+    "defend": "defending",
+    "interrupt": "has interrupted",
+    "wait": "waiting",
+    "ruined": "action ruined",
+    "done": "has acted",
+}
+
+
+class Standing(Data):
+    """`may` is what the round still leaves open, and `doing` the spell or item that is under way."""
+
+    character: Public[Subject]
+    status: Public[str]
+    may: Own[tuple[str, ...]]
+    doing: Own[str | None]
+    moved: Own[int]
+
+
+class FightView(Encounter):
+    step: Public[str]
+    combatants: Public[tuple[Standing, ...]]
+    close_quarters: Public[tuple[Who, ...]]
+    spell_order: tuple[str, ...]
+
+
+def show_fight(state: RipState) -> FightView | None:
+    fight = state.encounter
+    if fight is None:
+        return None
+    return FightView(
+        id=fight.id,
+        name=fight.name,
+        round=fight.round,
+        members=fight.members,
+        step=actions.STEPS[fight.step],
+        combatants=tuple([_standing(state, fight, state.characters[member]) for member in fight.members]),
+        close_quarters=fight.close_quarters,
+        spell_order=fight.spell_order,
+    )
+
+
+def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
+    """Those who must answer an attack, or else those who have yet to act."""
+    fight = state.encounter
+    asked = [attack.target for attack in state.waiting_attacks]
+    if asked := [target for target in asked if not (public and state.characters[target].hidden)]:
+        return tuple(dict.fromkeys(asked))
+    if fight is None or fight.step > actions.ATTACKS:
+        return ()
+    idle = [member for member in fight.members if fight.doings.get(member, FRESH).action == "none"]
+    return tuple([member for member in idle if state.characters[member].conscious])
+
+
+def _standing(state: RipState, fight: Fight, creature: Creature) -> Standing:
+    doing = fight.doings.get(creature.id, FRESH)
+    return Standing(
+        character=creature.id,
+        status=STATUS[doing.action] if creature.conscious else "down",
+        may=_may(state, fight.step, creature, doing),
+        doing=doing.casting.spell.name if doing.casting else doing.item,
+        moved=doing.moved,
+    )
+
+
+def _may(state: RipState, step: int, creature: Creature, doing: Doing) -> tuple[str, ...]:
+    if any(actions.against_anything(state, creature)):
+        return ()
+    in_time = step <= actions.ATTACKS
+    acts = in_time and doing.action == "none"
+    interrupts = not any(actions.against_interrupt(state, creature))
+    unspent = (weapon for weapon in creature.weapons if weapon.name not in doing.loosed)
+    choices = (
+        ("declare", acts and step == actions.DECLARATIONS and not doing.moved),
+        ("move", acts and doing.moved < actions.move_allowance(creature)),
+        ("attack", acts and not doing.outreached),
+        ("run", acts),
+        ("extra strike", in_time and doing.extra and not doing.outreached),
+        ("defend", interrupts and doing.action != "defend"),
+        (
+            "throw or fire",
+            interrupts
+            and not doing.outreached
+            and any(w.kind != "melee" and w.name in creature.ready for w in unspent),
+        ),
+        ("fast spell", interrupts and not doing.has_cast and any(spell.fast for spell in creature.spells)),
+    )
+    return tuple([choice for choice, is_open in choices if is_open])
