@@ -30,6 +30,8 @@ class Roll(Command, tag="roll"):
         purpose = self.purpose or expression.comment
         # The dice are keyed without the purpose, so that amending it keeps the faces.
         throw = table.throw("the roll", expression, self.character, "roller", lambda total, _: total)
+        # A throw that odds suppose has a total and no faces.
+        supposed = expression.has_dice and not throw.faces
         table.record(
             Rolled(
                 character=self.character,
@@ -39,7 +41,7 @@ class Roll(Command, tag="roll"):
                 total=throw.value,
                 entered=throw.entered,
                 late=throw.late,
-                breakdown=expression.explain(throw.faces),
+                breakdown=None if supposed else expression.explain(throw.faces),
             )
         )
         if self.target is not None:

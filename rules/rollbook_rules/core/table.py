@@ -76,7 +76,7 @@ class Table(Generic[C, S]):
         self.is_gm = actor.role == "gm"
         self.events: list[Event] = []
         self._overruling = False
-        self._concealed = False
+        self.concealed = False
 
     def play(self, command: Command) -> None:
         """Check the envelope and decide the command."""
@@ -99,7 +99,7 @@ class Table(Generic[C, S]):
         found: C | None = self.state.characters.get(character)
         if found is None or (found.hidden and not self.is_gm):
             raise Invalid("unknown_character", f"There is no character with the id {character}.", field)
-        self._concealed |= not self.is_gm and found.exposure != "open"
+        self.concealed |= not self.is_gm and found.exposure != "open"
         return found
 
     def characters(self, ids: Sequence[str], field: str = "characters") -> list[C]:
@@ -155,7 +155,7 @@ class Table(Generic[C, S]):
         """
         own, others = modifiers_of(modifiers), modifiers_of(opposed)
         bonus = sum([modifier.value for modifier in own + others])
-        throw = self.throw(purpose, die, by, role, lambda value, last: read(value + bonus, last))
+        throw = self.throw(purpose, die, by, role, read, bonus)
         total = throw.value + bonus
         self.record(
             Rolled(
@@ -174,16 +174,29 @@ class Table(Generic[C, S]):
         return Judged(read(total, throw.faces[-1] if throw.faces else 0), total)
 
     def throw(
-        self, purpose: str, die: Die, by: str | None, role: str, read: Callable[[int, int], Hashable]
+        self,
+        purpose: str,
+        die: Die,
+        by: str | None,
+        role: str,
+        read: Callable[[int, int], Hashable],
+        bonus: int = 0,
     ) -> Throw:
-        """The one place where chance enters a decision."""
+        """The one place where chance enters a decision. Odds `read` each value with the `bonus` added."""
         mine = by is None or self.controls(by)
         throw = self.dice.throw(
             die, purpose, role, self.state.characters[by].name if by and mine else None, mine
         )
-        if self._concealed:
+        if self.concealed:
             self.dice.relax()
         return throw
+
+    def milestone(self, *remembered: object) -> None:
+        """Promise that the rest of the command depends on the rolls so far only through `remembered`.
+
+        Play ignores it. Odds merge the branches that arrive with equal values, so that six attacks cost
+        about six times what one does, and not the sixth power.
+        """
 
 
 AnyTable = Table[Any, Any]

@@ -28,6 +28,8 @@ class Die(Protocol):
     def throw(self, draw: Draw) -> int:
         """The value of one throw."""
 
+    def __hash__(self) -> int: ...
+
 
 class Pool(NamedTuple):
     """Like dice, added up."""

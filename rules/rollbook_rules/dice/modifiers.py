@@ -167,6 +167,9 @@ class Keep(Part):
 class Count(Part):
     condition: Condition
 
+    def score(self, value: int) -> int:
+        return int(self.condition.holds(value))
+
     def total(self, dice: list[Landed]) -> int:
         for die in dice:
             die.counted = self.condition.holds(die.value)

@@ -27,6 +27,10 @@ class Expression(Part):
         """The canonical form: the same for every spelling of a roll, and without the comment."""
         return self.root.spell(None)
 
+    @property
+    def has_dice(self) -> bool:
+        return self.root.draws > 0
+
     def throw(self, draw: Draw) -> int:
         """The total of one throw."""
         total: int = self.root.throw(self._limited(draw), None)
