@@ -1,1 +1,1 @@
-"""RIP, Roleplaying the Infinite Possibilities: a file for each topic of its rule book."""
+"""Kalle Marjola's RIP, Roleplaying the Infinite Possibilities: a file for each topic of its rule book."""

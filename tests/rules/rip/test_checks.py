@@ -15,9 +15,11 @@ def roll(game, faces, using="luck", **fields):
         ([1, 1, 2], -8),
         ([1, 6, 4], 2),
         ([6, 1], 6),
+        ([6, 3], 6),
+        ([6, 4], 7),
         ([6, 5], 8),
         ([6, 6, 4], 10),
-        ([6, 6, 6, 3], 12),
+        ([6, 6, 6, 1], 12),
     ],
 )
 def test_the_die_is_open_at_both_ends(faces, value):
@@ -52,3 +54,7 @@ def test_the_gm_may_add_levels_and_modifiers_and_a_player_may_not():
     for field, value in extras.items():
         refusal = game.refused("rip.test", player("ann"), character="ann", using="will", **{field: value})
         assert refusal.code == "gm_only"
+
+
+def test_a_one_is_no_automatic_failure():
+    assert roll(table(ann={"will": 10}), [1, 2], "will").one("tested")["success"]

@@ -78,7 +78,9 @@ def test_wnd_is_lost_first_and_healed_last():
     assert game.do("heal", character="bob", amount=20).one("healed")["amount"] == 1
 
 
-@pytest.mark.parametrize(("power", "face", "conscious"), [(3, 4, True), (3, 3, False), (4, 3, True)])
+@pytest.mark.parametrize(
+    ("power", "face", "conscious"), [(3, 4, True), (3, 3, False), (4, 3, True), (4, 2, False)]
+)
 def test_the_hit_that_makes_a_wound_serious_tests_the_better_of_end_and_pow(power, face, conscious):
     game = duel(damage=1, power=power)
     strike(game, [*ONE_POINT, face])
@@ -114,3 +116,24 @@ def test_the_gm_rolls_a_collision_like_any_other_damage():
     game = table(ann={"armour": BARBARIAN}, bob={})
     game.do("rip.harm", targets=["ann", "bob"], attack_strength=4, faces=[2, 4, 2, 4])
     assert (game["ann"]["damage"], game["bob"]["damage"]) == (0, 1)
+
+
+@pytest.mark.parametrize(("house_rule", "faces"), [("always", [4, 3, 2]), ("armoured_only", [4, 2])])
+def test_a_plain_hit_lightly_wounds_an_ordinary_human(house_rule, faces):
+    game = duel({"location_roll": house_rule})
+    assert (totals(strike(game, faces), "damage"), game["bob"]["wound_level"]) == ([3], "light")
+
+
+@pytest.mark.parametrize(("faces", "total", "points"), [([2, 5], 2, 0), ([3, 4], 3, 1), ([4, 1, 5], 1, 0)])
+def test_the_armour_that_is_struck_adds_to_toughness(faces, total, points):
+    outcome = strike(duel(armour=BARBARIAN), [4, *faces])
+    assert (totals(outcome, "damage"), outcome.one("rip.struck")["points"]) == ([total], points)
+
+
+@pytest.mark.parametrize(
+    ("faces", "expected", "points"),
+    [([2], [2], 0), ([3], [3], 1), ([6, 3], [6], 1), ([6, 4, 3], [7, 2], 1), ([6, 4, 4], [7, 3], 2)],
+)
+def test_three_is_a_point_and_seven_is_still_only_one(faces, expected, points):
+    outcome = strike(duel(wounds=9), [4, 4, *faces], attack_strength=3)
+    assert (totals(outcome, "damage"), outcome.one("rip.struck")["points"]) == (expected, points)

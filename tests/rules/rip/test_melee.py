@@ -114,8 +114,11 @@ def test_a_player_cannot_send_what_is_the_gms_to_say(field):
     assert game.refused("rip.strike", player("ann"), attacker="ann", target="bob", **field).code == "gm_only"
 
 
-def test_ten_or_more_adds_three_to_location():
-    assert totals(strike(table(ann=SWORDSMAN, bob=SWORDSMAN), [6, 4, 2, 4]), "location") == [5]
+@pytest.mark.parametrize(("second", "to_hit", "location", "damage"), [(3, 9, 5, 3), (4, 10, 8, 6)])
+def test_ten_or_more_adds_three_to_location(second, to_hit, location, damage):
+    outcome = strike(table(ann=SWORDSMAN, bob=SWORDSMAN), [6, second, 5, 2])
+    assert [roll["total"] for roll in outcome.all("rolled")] == [to_hit, location, damage]
+    assert outcome.one("hit")["critical"] is (location == 8)
 
 
 @pytest.mark.parametrize(
@@ -188,3 +191,11 @@ def test_a_broken_item_is_gone():
     game.do("rip.break_item", character="ann", item="Shield")
     game.do("rip.break_item", character="ann", item="sword")
     assert (game["ann"]["weapons"], game["ann"]["defences"]) == ([], {"passive": 3, "dodge": 6})
+
+
+def test_the_extra_strike_goes_by_the_face_and_not_the_total_and_needs_a_hit():
+    game = table(ann=SWORDSMAN, bob=SWORDSMAN)
+    outcome = strike(game, [6, 2, 3, 1, 5])
+    assert (totals(outcome, "to hit"), outcome.one("rip.extra_strike_earned")["weapons"]) == ([9], ["Sword"])
+    assert outcome.told.endswith("Bob is only scratched. Ann may strike again, with: Sword.")
+    assert strike(game, [2]).types == ["rolled", "missed"]

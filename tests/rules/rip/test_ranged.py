@@ -88,3 +88,9 @@ def test_a_shot_needs_a_ranged_weapon_and_a_range_that_makes_sense():
     assert game.refused("rip.shoot", attacker="bob", target="ann").code == "wrong_weapon"
     assert refusal(game, distance=50, point_blank=True) == "invalid_request"
     assert refusal(game, actor=player("ann"), range_steps=0) == "gm_only"
+
+
+def test_a_shot_is_a_skill_test_against_seven():
+    game = table(ann={**ARCHER, "bow": 4}, bob={})
+    assert shoot(game, [6, 3], range_steps=1, aimed=True).one("missed")["attack"] == 6
+    assert shoot(game, [2, 4, 2], point_blank=True, in_combat=False).one("hit")["attack"] == 7

@@ -99,3 +99,14 @@ def test_a_removed_healer_cares_for_nobody():
     game.do("remove_character", character="ann")
     game.do("advance_clock", days=30, faces=[])
     assert (game["bob"]["rest"]["healer"], game["bob"]["damage"]) == (None, 6)
+
+
+@pytest.mark.parametrize(("faces", "expected", "damage"), [([3], [2], 2), ([4], [3], 1), ([4, 4], [3, 3], 1)])
+def test_a_treatment_of_three_heals_a_point_and_an_equal_one_adds_nothing(faces, expected, damage):
+    game = table(ann={**HEALER, "healing": 4}, cat={**HEALER, "healing": 4}, bob={"damage": 2})
+    tries = zip(("ann", "cat"), faces, strict=False)
+    outcomes = [game.do("rip.treat", healer=healer, patient="bob", faces=[face]) for healer, face in tries]
+    assert ([totals(outcome, "healing")[0] for outcome in outcomes], game["bob"]["damage"]) == (
+        expected,
+        damage,
+    )

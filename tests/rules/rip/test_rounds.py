@@ -152,3 +152,10 @@ def test_at_close_quarters_the_shortest_weapon_wins_a_clash_without_a_roll():
     game.do("rip.close_quarters", characters=["ann", "bob"])
     outcome = game.do("rip.attacks", attacks=DUEL, order="clash", faces=[*MISS, *MISS])
     assert [missed["attacker"] for missed in outcome.all("missed")] == ["bob", "ann"]
+
+
+def test_the_order_roll_is_a_plain_d6_and_equal_totals_share_a_place():
+    game = table(ann={"speed": 3}, bob={"speed": 4}, cat={"speed": 5})
+    outcome = game.do("rip.roll_order", characters=["ann", "bob", "cat"], faces=[6, 5, 1])
+    assert [roll["total"] for roll in rolls(outcome, "order")] == [9, 9, 6]
+    assert outcome.one("rip.ordered")["places"] == [["ann", "bob"], ["cat"]]
