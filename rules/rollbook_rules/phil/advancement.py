@@ -82,7 +82,7 @@ class SpendAttempts(Command, tag="phil.advance"):
             AttemptsSpent(
                 character=character.id,
                 level=advance.level,
-                skill_attempts=left and left.skill_attempts,
+                skill_attempts=left.skill_attempts if left else None,
                 left=left,
             )
         )

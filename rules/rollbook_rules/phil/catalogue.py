@@ -46,6 +46,10 @@ SHIPPED = PhilCatalogue(
         SkillEntry(name="Lockpicking", attributes=("dexterity", "dexterity", "intuition")),
         SkillEntry(name="Benediction magic", kind="magic"),
         SkillEntry(name="Magical centering", kind="supplemental"),
+        # Ours, to go with our weapons.
+        SkillEntry(name="Swords", attributes=("strength", "dexterity", "agility")),
+        SkillEntry(name="Axes", attributes=("strength", "strength", "agility")),
+        SkillEntry(name="Spears", attributes=("strength", "agility", "agility")),
     ),
     weapons=(
         Weapon(

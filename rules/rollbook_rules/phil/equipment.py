@@ -26,7 +26,7 @@ class WeaponChanged(Event, tag="phil.weapon_changed"):
 
 
 class ChangeWeapon(Command, tag="phil.change_weapon"):
-    """Take up another weapon from the sheet. In a fight it needs the character's turn, and does not end it."""
+    """Take up another weapon from the sheet. In a fight it needs the turn, and does not end it."""
 
     character: Id
     weapon: Annotated[Name | None, Meta(description="Null for empty hands.")]

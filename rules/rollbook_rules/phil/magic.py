@@ -64,10 +64,9 @@ class Cast(SkillRoll, tag="phil.cast"):
         rank = self._rank(table, caster, spell, school)
         willing = spell.willing if self.willing is None else self.willing
         self._check_choices(spell, willing)
-        working = spell.effect and Working(
-            spell.name, spell.effect, rank, school.rank if school else 0, self.choice
-        )
-        if working:
+        working = None
+        if spell.effect:
+            working = Working(spell.name, spell.effect, rank, school.rank if school else 0, self.choice)
             working.check(table, targets)
         times = rank if spell.choose_rank else 1
         pools.require_tp(table, caster, spell.tp * times)

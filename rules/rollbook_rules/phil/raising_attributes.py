@@ -21,7 +21,7 @@ HANDICAP: dict[Priority, int] = {"primary": 0, "secondary": 10}
 
 class AttributeRaised(Event, tag="phil.attribute_raised"):
     character: Own[Subject]
-    attribute: Own[str]
+    attribute: Own[Attribute]
     score: Own[int]
     hp: Own[int]
     mana: Own[int]

@@ -16,7 +16,7 @@ from rollbook_rules.phil.turns import shown_turn
 
 
 class Unspent(Data):
-    """Over every level. One whose attribute rolls are still to come counts its skill attempts by today's wisdom."""
+    """Over every level. Before a level's attribute rolls, its skill attempts follow today's wisdom."""
 
     attribute_attempts: int
     skill_attempts: int
