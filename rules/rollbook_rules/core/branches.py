@@ -1,38 +1,43 @@
 """Every way that a command can go, found by deciding it again for each outcome of each throw."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple
 
 import msgspec
 
+from rollbook_rules.core.forks import Forks, Read
 from rollbook_rules.core.measures import Measures, measure, require_open
 from rollbook_rules.core.messages import Command
+from rollbook_rules.core.state import AnyState
 from rollbook_rules.core.table import AnyTable, Table
-from rollbook_rules.dice.chances import Budget
-from rollbook_rules.dice.distribution import falls
 from rollbook_rules.dice.kinds import Die
-from rollbook_rules.dice.source import Throw
+from rollbook_rules.dice.source import MAX_DRAWS, Throw
 
 UNLIKELY = 1e-10
-"""A branch that is less likely than this, since its last milestone, gets no further throws."""
+"""A branch that is less likely than this, within its stage, gets no further throws."""
 
-# What each part of the work costs, in the steps of a `Budget`.
-RUN_COST, THROW_COST, EVENT_COST, READ_COST = 150, 30, 25, 4
+# In the steps of a `Budget`.
+RUN_COST, THROW_COST, BRANCH_COST = 250, 110, 8
 
-Read = Callable[[int, int], Hashable]
+
+class Rest(NamedTuple):
+    """What is left of a call of `Table.in_turn`."""
+
+    step: Callable[[Any, Any], None]
+    parts: Sequence[Any]
+    matters: Callable[[Any, Sequence[Any]], object]
 
 
 class Stage:
-    """The start of the command, or a milestone with what it remembers. `throws` is one way to get there."""
+    """The start of the command, or of one of the parts that it takes in turn."""
 
-    def __init__(self, depth: int, throws: tuple[Throw, ...], weight: float = 0.0) -> None:
-        self.depth = depth
-        self.throws = throws
-        # The chance of getting here, as far as it is known. It only sets the order of the search.
-        self.weight = weight
+    def __init__(self, state: AnyState, rest: Rest | None, chance: float = 0.0) -> None:
+        self.state = state
+        self.rest = rest
+        self.chance = chance
         self.ways: dict[Stage | None, list[tuple[float, Measures]]] = defaultdict(list)
         """By the next stage, or None for the end: the chance of each way there, and what happens on it."""
 
@@ -43,15 +48,11 @@ class Branch(NamedTuple):
     chance: float
 
 
-class Fork(NamedTuple):
-    """One throw for each outcome, the likeliest first."""
+class _Stopped(Exception):
+    """The rest of the command is for later stages."""
 
-    outcomes: list[tuple[float, Throw]]
-    open_ended: bool
-
-
-class _Arrived(Exception):
-    """At a new milestone."""
+    def __init__(self, rest: Rest) -> None:
+        self.rest = rest
 
 
 class _Abandoned(Exception):
@@ -59,71 +60,67 @@ class _Abandoned(Exception):
 
 
 class Search:
-    """Follows the likeliest branches first. `exact` says whether it has left any out."""
+    """Follows the likeliest branches first, while it has `steps` left. It is `exact` if it missed none.
 
-    def __init__(self, setting: AnyTable, command: Command, budget: Budget) -> None:
+    `stages` lists each stage after all those that lead to it.
+    """
+
+    def __init__(self, setting: AnyTable, command: Command, forks: Forks, steps: float) -> None:
         self.setting = setting
         self.command = command
-        self.budget = budget
-        self.steps = 0.0
+        self.forks = forks
+        self.steps = steps
         self.exact = True
-        self.stages = {(0, b""): Stage(0, (), 1.0)}
-        self._waiting = [(-1.0, -1, Branch(self.stages[0, b""], (), 1.0))]
+        self.stages: list[Stage] = []
+        self._next = {b"": Stage(setting.state, None, 1.0)}
+        self._waiting: list[tuple[float, int, Branch]] = []
         self._order = count()
-        self._falls: dict[Die, tuple[dict[tuple[int, int], float], float]] = {}
-        self._forks: dict[tuple[Die, Read, int], Fork] = {}
+        # Changing one character copies the dict of them all. Hidden ones must not sway a player's odds.
+        self._throw_cost = THROW_COST + sum([not c.hidden for c in setting.state.characters.values()]) / 10
 
-    def run(self, most_steps: float) -> None:
-        while self._waiting and self.steps < most_steps:
-            self._follow(heappop(self._waiting)[-1])
-        self.exact &= not self._waiting
+    def run(self) -> None:
+        while stages := [*self._next.values()]:
+            self.stages += stages
+            self._next, self._waiting = {}, []
+            for stage in stages:
+                self.postpone(Branch(stage, (), 1.0))
+            # Each part has more stages than the one before, so it gets more of the steps.
+            parts = max([len(stage.rest.parts) if stage.rest else 1 for stage in stages])
+            saved = self.steps * (1 - 1 / parts**1.3)
+            while self._waiting and self.steps > saved:
+                self._follow(heappop(self._waiting)[-1])
+            self.exact &= not self._waiting
 
     def postpone(self, branch: Branch) -> None:
-        heappush(self._waiting, (-branch.chance * branch.stage.weight, next(self._order), branch))
-
-    def fork(self, die: Die, read: Read, bonus: int) -> Fork:
-        if known := self._forks.get((die, read, bonus)):
-            return known
-        if die not in self._falls:
-            self._falls[die] = falls(die, self.budget)
-        chances, error = self._falls[die]
-        self.steps += READ_COST * len(chances)
-        examples: dict[Hashable, tuple[int, int]] = {}
-        totals: dict[Hashable, float] = defaultdict(float)
-        for fall, chance in chances.items():
-            outcome = read(fall[0] + bonus, fall[1])
-            examples.setdefault(outcome, fall)
-            totals[outcome] += chance
-        outcomes = [
-            (totals[outcome], Throw(value, (last,) if last else ()))
-            for outcome, (value, last) in examples.items()
-        ]
-        self.exact &= not error
-        self._forks[die, read, bonus] = fork = Fork(sorted(outcomes, reverse=True), error > 0)
-        return fork
+        self.steps -= BRANCH_COST
+        heappush(self._waiting, (-branch.chance * branch.stage.chance, next(self._order), branch))
 
     def _follow(self, branch: Branch) -> None:
-        table, following = _Supposing(self, branch), None
+        stage, table = branch.stage, _Supposing(self, branch)
+        self.steps -= RUN_COST + self._throw_cost * len(branch.throws)
         try:
-            table.play(self.command)
-        except _Arrived as arrived:
-            key = branch.stage.depth + 1, msgspec.msgpack.encode(arrived.args)
-            self.steps += len(key[1]) / 20
-            if not (following := self.stages.get(key)):
-                following = self.stages[key] = Stage(key[0], tuple(table.throws))
-            is_new = not following.weight
-            following.weight += branch.stage.weight * table.chance
-            if is_new:
-                self.postpone(Branch(following, following.throws, 1.0))
+            if rest := stage.rest:
+                rest.step(table, rest.parts[0])
+                rest = Rest(rest.step, rest.parts[1:], rest.matters)
+            else:
+                table.play(self.command)
+        except _Stopped as stopped:
+            rest = stopped.rest
         except _Abandoned:
             self.exact = False
             return
         finally:
-            # Changing one character copies the dict of them all.
-            event_cost = EVENT_COST + len(table.state.characters) / 20
-            self.steps += RUN_COST + THROW_COST * len(table.throws) + event_cost * len(table.events)
-        measures = measure(table, table.events[table.start :], table.state_at_start)
-        branch.stage.ways[following].append((table.chance, measures))
+            self.steps -= self._throw_cost * (len(table.throws) - len(branch.throws))
+        following = (
+            self._arrive(table.state, rest, stage.chance * table.chance) if rest and rest.parts else None
+        )
+        stage.ways[following].append((table.chance, measure(table, stage.state)))
+
+    def _arrive(self, state: AnyState, rest: Rest, chance: float) -> Stage:
+        key = msgspec.msgpack.encode((rest.parts, rest.matters(state, rest.parts)))
+        stage = self._next[key] = self._next.get(key) or Stage(state, rest)
+        stage.chance += chance
+        return stage
 
 
 class _Supposing(Table[Any, Any]):
@@ -131,33 +128,36 @@ class _Supposing(Table[Any, Any]):
 
     def __init__(self, search: Search, branch: Branch) -> None:
         setting = search.setting
-        super().__init__(setting.system, setting.state, setting.actor, setting.slot, setting.dice)
+        super().__init__(setting.system, branch.stage.state, setting.actor, setting.slot, setting.dice)
+        self._overruling = search.command.overrule
         self.chance = branch.chance
-        self.throws = list(branch.throws)
-        # Where the branch's own stage begins.
-        self.start, self.state_at_start = 0, self.state
+        self.throws = branch.throws
         self._search = search
         self._stage = branch.stage
-        self._repeats: Iterator[Throw] = iter(branch.throws)
-        self._depth = 0
+        self._repeats = iter(branch.throws)
 
     def throw(self, purpose: str, die: Die, by: str | None, role: str, read: Read, bonus: int = 0) -> Throw:
         if repeat := next(self._repeats, None):
             return repeat
         require_open(self, by)
-        if self.chance < UNLIKELY:
+        if self.chance < UNLIKELY or len(self.throws) == MAX_DRAWS:
             raise _Abandoned
-        ((likeliest, throw), *others), open_ended = self._search.fork(die, read, bonus)
-        self._search.steps += (5 + len(self.throws) / 10) * len(others)
+        search = self._search
+        ((likeliest, throw), *others), open_ended = search.forks.of(die, read, bonus)
+        search.exact &= not open_ended
         for chance, other in others:
-            if not open_ended or self.chance * chance > UNLIKELY / 1000:
-                self._search.postpone(Branch(self._stage, (*self.throws, other), self.chance * chance))
+            if not open_ended or self._stage.chance * self.chance * chance > UNLIKELY / 100:
+                search.postpone(Branch(self._stage, (*self.throws, other), self.chance * chance))
         self.chance *= likeliest
-        self.throws.append(throw)
+        self.throws += (throw,)
         return throw
 
-    def milestone(self, *remembered: object) -> None:
-        if self._depth == self._stage.depth:
-            raise _Arrived(*remembered)
-        self._depth += 1
-        self.start, self.state_at_start = len(self.events), self.state
+    def in_turn(
+        self,
+        step: Callable[[Any, Any], None],
+        parts: Sequence[Any],
+        matters: Callable[[Any, Sequence[Any]], object],
+    ) -> None:
+        if not self._stage.rest:
+            raise _Stopped(Rest(step, parts, matters))
+        super().in_turn(step, parts, matters)

@@ -1,10 +1,8 @@
 """What odds count in a run of events. It reads only the outcomes that all games share."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Literal
 
-from rollbook_rules.core.messages import Event
 from rollbook_rules.core.outcomes import Healed, HealthChanged, Hit, Missed, Severity, Tested, Wounded
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.core.table import AnyTable, Rolled
@@ -35,10 +33,10 @@ def severity_of(table: AnyTable, state: AnyState, character: str) -> Severity:
     return table.system.health(found, state.house_rules).severity if found else Severity.UNHURT
 
 
-def measure(table: AnyTable, events: Iterable[Event], before: AnyState) -> Measures:
-    """Of the events that led from `before` to the table's state. `down` and `dead` count the change."""
+def measure(table: AnyTable, before: AnyState) -> Measures:
+    """Of the table's events, which began in the state `before`. `down` and `dead` count the change."""
     found: Measures = defaultdict(int)
-    for event in events:
+    for event in table.events:
         if isinstance(event, Rolled):
             require_open(table, event.against)
             if table.events[0] is event:

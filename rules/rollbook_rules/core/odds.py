@@ -1,7 +1,6 @@
 """The odds of a command, from the same rules code that plays it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from math import fsum
 from operator import add
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rollbook_rules.core.branches import Search, Stage
+from rollbook_rules.core.forks import Forks
 from rollbook_rules.core.measures import FALLEN, Kind, Measure, no_odds, severity_of
 from rollbook_rules.core.messages import Actor, Command
 from rollbook_rules.core.rolls import Roll
@@ -21,7 +21,7 @@ from rollbook_rules.dice.distribution import Distribution, summarise
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
 
 SEARCH_STEPS = 1_600_000
-LARGEST_ERROR = 0.001
+LARGEST_ERROR = 0.01
 
 
 class TargetOdds(Data):
@@ -58,8 +58,8 @@ class Odds(Data):
     """The chances of a command, if it were sent now. Any `faces` that it carries are ignored.
 
     `certain` means that no die is drawn. `totals` is for the command `roll`. `error` is the chance of all
-    that was left unexplored, as some must be with open-ended dice: each chance here may be too low by that
-    much. It is 0 when the odds are exact, and never above 0.001.
+    that was left unexplored, as with open-ended dice or a long volley: each chance here may be too low by
+    that much. It is 0 when the odds are exact, and never above 0.01.
     """
 
     certain: bool
@@ -137,12 +137,13 @@ def _explore(table: AnyTable, command: Command, reckoner: Reckoner) -> tuple[_Kn
     targets: tuple[str, ...] = getattr(command, "targets", ())
     parts = [(replace(command, targets=(target,)), target) for target in targets] or [(command, "")]
     measures: dict[Measure, Chances[int]] = {}
-    error, steps = 0.0, float(SEARCH_STEPS)
+    error, steps, forks = 0.0, float(SEARCH_STEPS), Forks(reckoner.budget)
     for done, (part, target) in enumerate(parts):
-        search = Search(table, part, reckoner.budget)
-        search.run(steps / (len(parts) - done))
-        steps -= search.steps
-        known = _add_up(search.stages.values(), reckoner)
+        share = steps / (len(parts) - done)
+        search = Search(table, part, forks, share)
+        search.run()
+        steps -= share - search.steps
+        known = _add_up(search.stages, reckoner)
         error = error if search.exact else max(error, 1 - known.chance, 1e-15)
         if error > LARGEST_ERROR:
             raise too_costly(reckoner.budget.field)
@@ -151,11 +152,10 @@ def _explore(table: AnyTable, command: Command, reckoner: Reckoner) -> tuple[_Kn
     return _Known(1 - error, measures), error
 
 
-def _add_up(stages: Iterable[Stage], reckoner: Reckoner) -> _Known:
+def _add_up(stages: list[Stage], reckoner: Reckoner) -> _Known:
     """Carry the measures from the first stage to the end."""
-    ordered = sorted(stages, key=lambda stage: stage.depth)
-    arrivals: dict[Stage | None, list[_Known]] = defaultdict(list, {ordered[0]: [_Known(1.0, {})]})
-    for stage in ordered:
+    arrivals: dict[Stage | None, list[_Known]] = defaultdict(list, {stages[0]: [_Known(1.0, {})]})
+    for stage in stages:
         so_far = _either(arrivals[stage], reckoner)
         for following, ways in stage.ways.items():
             onward = _either([_Known(p, {m: {n: p} for m, n in on.items()}) for p, on in ways], reckoner)

@@ -1,7 +1,7 @@
 """What a command is decided with: the state so far, the sender, the dice, and the record."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from rollbook_rules.core.messages import (
     Actor,
@@ -23,6 +23,7 @@ from rollbook_rules.refusal import Forbidden, Illegal, Invalid
 if TYPE_CHECKING:
     from rollbook_rules.core.system import AnySystem
 
+P = TypeVar("P")
 S = TypeVar("S", bound=AnyState)
 T = TypeVar("T", bound=Hashable)
 
@@ -191,12 +192,20 @@ class Table(Generic[C, S]):
             self.dice.relax()
         return throw
 
-    def milestone(self, *remembered: object) -> None:
-        """Promise that the rest of the command depends on the rolls so far only through `remembered`.
+    def in_turn(
+        self,
+        step: Callable[[Self, P], None],
+        parts: Sequence[P],
+        matters: Callable[[S, Sequence[P]], object],
+    ) -> None:
+        """Take the step for each part. After this the command may not roll, hit, wound or heal.
 
-        Play ignores it. Odds merge the branches that arrive with equal values, so that six attacks cost
-        about six times what one does, and not the sixth power.
+        A step learns of earlier rolls only from its part, and from what `matters` in the state to the
+        parts that are left. Odds merge the branches that agree on those, so that the cost of six attacks
+        is not that of one to the sixth power.
         """
+        for part in parts:
+            step(self, part)
 
 
 AnyTable = Table[Any, Any]

@@ -62,6 +62,10 @@ def misplaced(text: str, index: int, *, after_value: bool) -> Invalid:
         if (found := re.match(pattern, rest, re.IGNORECASE))
     )
     rewrites = [before + found.expand(template) + rest[found.end() :] for template in templates]
-    if after_value and re.search(r"(?:(?<![\w@])[0-9]+|\))\Z", joined) and re.match(r"d[0-9%]", rest, re.I):
+    if (
+        joined != before
+        and re.search(r"(?:(?<![\w@])[0-9]+|\))\Z", joined)
+        and re.match(r"d[0-9%]", rest, re.I)
+    ):
         rewrites.insert(0, joined + rest)
     return bad_dice(detail, start, rewrites)
