@@ -1,0 +1,85 @@
+"""From a request's token to what it may reach."""
+
+from hmac import compare_digest
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends, Path, Query, Request
+from starlette.requests import HTTPConnection
+
+from rollbook.history.log import Head
+from rollbook.play.founding import no_such_session
+from rollbook.play.live import LiveSession
+from rollbook.play.seats import Seat, seat_as
+from rollbook.play.service import Service
+from rollbook.refusals import Unauthorized
+from rollbook_rules.refusal import Forbidden
+
+KEY = r"^[0-9a-z]{1,32}$"
+
+SessionId = Annotated[str, Path(max_length=64, pattern=r"^[^\x00]+$")]
+As = Annotated[
+    str | None,
+    Query(
+        alias="as",
+        pattern=KEY,
+        description="`player` or `spectator` narrows the view. With a GM's token, the id of a player's "
+        "token acts and sees as that player.",
+    ),
+]
+
+
+class Visit(NamedTuple):
+    """A checked token at its session, whose `head` includes every acknowledged action."""
+
+    service: Service
+    live: LiveSession
+    seat: Seat
+    head: Head
+
+
+def service_of(connection: HTTPConnection) -> Service:
+    service: Service = connection.scope["state"]["service"]
+    return service
+
+
+def bearer(request: Request) -> str:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not secret.strip():
+        raise Unauthorized("missing_token", "Send the header Authorization: Bearer TOKEN.")
+    return secret.strip()
+
+
+def is_admin(service: Service, secret: str) -> bool:
+    admin = service.settings.admin_token
+    return admin is not None and compare_digest(secret.encode(), admin.get_secret_value().encode())
+
+
+async def enter(service: Service, secret: str, session: str, view: str | None) -> tuple[LiveSession, Seat]:
+    """The token may come from the cache: it is the caller's next query that proves it still alive."""
+    if is_admin(service, secret):
+        raise Forbidden("admin_cannot_play", "The admin token does not open a session. Use one of its own.")
+    grant, seat = await service.admit(secret)
+    live = service.live(grant)
+    if grant.session != session:
+        await live.check(grant.token.id)
+        raise no_such_session()
+    return live, seat if view is None else await seat_as(service.database, grant, view)
+
+
+async def visit(request: Request, session: SessionId, seen_as: As = None) -> Visit:
+    service = service_of(request)
+    live, seat = await enter(service, bearer(request), session, seen_as)
+    return Visit(service, live, seat, await live.read(seat.token.id))
+
+
+async def admin(request: Request) -> Service:
+    service, secret = service_of(request), bearer(request)
+    if not is_admin(service, secret):
+        grant, _ = await service.admit(secret)
+        await service.live(grant).check(grant.token.id)
+        raise Forbidden("admin_only", "This takes the admin token.")
+    return service
+
+
+Visitor = Annotated[Visit, Depends(visit)]
+Admin = Annotated[Service, Depends(admin)]

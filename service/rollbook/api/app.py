@@ -1,0 +1,97 @@
+"""The application: the one place where everything is wired together."""
+
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
+
+from rollbook.api import (
+    commands,
+    contract,
+    feed,
+    health,
+    log,
+    pages,
+    recaps,
+    sessions,
+    state,
+    systems,
+    transfer,
+)
+from rollbook.api.problems import problem
+from rollbook.history.codec import codec_of
+from rollbook.play.service import running
+from rollbook.settings import Settings
+from rollbook.store.folding import PROGRAM
+from rollbook_rules.refusal import Refusal
+from rollbook_rules.registry import SYSTEMS
+
+ROUTERS = (
+    commands.direct,
+    commands.router,
+    state.router,
+    log.router,
+    recaps.router,
+    transfer.router,
+    sessions.router,
+    systems.router,
+    feed.router,
+    health.router,
+    pages.router,
+)
+
+
+def create_api(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
+        assert settings.database_url
+        async with running(settings, settings.database_url.get_secret_value()) as service:
+            _settle_in()
+            yield {"service": service}
+
+    async def answer(request: Request, error: Exception) -> Response:
+        return Response(status_code=400) if isinstance(error, ClientDisconnect) else problem(error)
+
+    errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
+    api = FastAPIOffline(
+        title="Rollbook",
+        version=PROGRAM,
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys(errors, answer),
+        generate_unique_id_function=lambda route: route.name,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    for router in ROUTERS:
+        api.include_router(router)
+    contract.install(api)
+    return api
+
+
+def create_app(settings: Settings) -> ASGIApp:
+    # Tokens are never cookies, so any page may call: it can do only what its own token allows.
+    return CORSMiddleware(
+        create_api(settings),
+        allow_origins=["*"],
+        allow_methods=["GET", "POST", "DELETE"],
+        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-Match"],
+        expose_headers=["ETag", "Idempotent-Replayed", "Retry-After", "X-Request-Id"],
+        allow_private_network=True,
+        max_age=7200,
+    )
+
+
+def _settle_in() -> None:
+    """Build what lasts, and spare the collector from ever scanning it again."""
+    for system in SYSTEMS.values():
+        codec_of(system)
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)

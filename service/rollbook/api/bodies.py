@@ -1,0 +1,68 @@
+"""JSON in and out. What cannot be read is refused with the field and the cause."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import TypeVar
+
+import msgspec
+from fastapi import Request, Response
+from msgspec.json import Decoder
+
+from rollbook.history.log import Head
+from rollbook.play.committing import tag
+from rollbook.play.delivery import encode
+from rollbook.refusals import Malformed, TooLarge, Unsupported
+from rollbook_rules.data import PATTERNS_IN_WORDS
+from rollbook_rules.refusal import Invalid
+
+MAX_BODY = 1 << 20
+
+T = TypeVar("T")
+
+
+async def read(request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
+    """`types` are the command types to suggest, if the body's is unknown."""
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Unsupported("unsupported_media_type", "Send the header Content-Type: application/json.")
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise TooLarge("body_too_large", f"A request's body is at most {MAX_BODY:,} bytes.")
+    return parse(body, decoder, types)
+
+
+def parse(body: bytes, decoder: Decoder[T], types: Collection[str] = ()) -> T:
+    try:
+        return decoder.decode(body.removeprefix(BOM_UTF8))
+    except msgspec.ValidationError as error:
+        raise explain(error, types) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Malformed("malformed_json", f"The body is not JSON in UTF-8: {error}.") from None
+    except RecursionError:
+        raise Malformed("malformed_json", "The body is nested too deeply.") from None
+
+
+def explain(error: msgspec.ValidationError, types: Collection[str] = (), within: str = "") -> Invalid:
+    cause, _, where = str(error).partition(" - at `")
+    path = [within, where.rpartition("$")[2].strip(".`")]
+    if named := re.fullmatch(r"Object (?:missing required|contains unknown) field `(.*)`", cause, re.DOTALL):
+        path.append(named[1])
+    field = ".".join(filter(None, path))[:200] or "body"
+    cause = cause[:300]
+    for pattern, words in PATTERNS_IN_WORDS.items():
+        cause = cause.replace(f"`str` matching regex {pattern!r}", words)
+    if types and field in ("type", "command.type") and cause.startswith("Invalid value"):
+        nearest = get_close_matches(
+            cause.removeprefix("Invalid value").strip(" '").lower(), types, cutoff=0.4
+        )
+        cause = f"{cause}: this session's game has no such command"
+        cause += f". The nearest: {', '.join(nearest)}" if nearest else ""
+    return Invalid("invalid_request", f"{field}: {cause}.", field)
+
+
+def reply(body: object, head: Head | None = None, status: int = 200) -> Response:
+    headers = {"ETag": tag(head)} if head else None
+    return Response(encode(body), status, headers, "application/json")

@@ -1,0 +1,80 @@
+"""Posting a command, and previewing one."""
+
+import hashlib
+import re
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+
+from rollbook.api.access import KEY, Visitor, bearer, enter, service_of
+from rollbook.api.bodies import read, reply
+from rollbook.play.committing import Order, submit, tag
+from rollbook.play.previews import preview
+from rollbook.store.rows import Idempotency
+from rollbook_rules.core import messages
+from rollbook_rules.refusal import Invalid, Refusal
+
+MAX_KEY = 255
+
+
+class DirectRoute(APIRoute):
+    """Hands the endpoint its request. FastAPI's solving of parameters would cost a third of a command."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
+direct = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"], route_class=DirectRoute)
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"])
+
+
+@direct.post("/actions", status_code=201)
+async def post_action(request: Request) -> Response:
+    """Send a command. The reply is the action, once it is durably committed."""
+    service = service_of(request)
+    live, seat = await enter(service, bearer(request), request.path_params["session"], _view(request))
+    try:
+        command = await read(request, live.log.codec.request, live.log.codec.requests)
+        order = Order(command, _idempotency(request, command), _heads(request))
+    except Refusal:
+        await live.check(seat.token.id)
+        raise
+    delivery, replayed = await submit(service, live, seat, order)
+    headers = {"ETag": tag(delivery.after)}
+    if replayed:
+        headers["Idempotent-Replayed"] = "true"
+    return Response(delivery.reply_to(seat.viewer), 201, headers, "application/json")
+
+
+def _view(request: Request) -> str | None:
+    view = request.query_params.get("as") if request.scope["query_string"] else None
+    if view is not None and not re.fullmatch(KEY, view):
+        raise Invalid("invalid_request", "as: Expected a role, or the id of a token.", "as")
+    return view
+
+
+def _idempotency(request: Request, command: messages.Request) -> Idempotency | None:
+    key = request.headers.get("idempotency-key")
+    if key is None:
+        return None
+    if not 1 <= len(key) <= MAX_KEY:
+        raise Invalid(
+            "invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.", "Idempotency-Key"
+        )
+    return Idempotency(key, hashlib.sha256(msgspec.json.encode(command, order="deterministic")).digest()[:16])
+
+
+def _heads(request: Request) -> list[str] | None:
+    match = request.headers.get("if-match", "*")
+    return None if match == "*" else [head.strip() for head in match.split(",")]
+
+
+@router.post("/previews")
+async def preview_action(request: Request, visitor: Visitor) -> Response:
+    """The exact odds of a move, or the effects of a revision. It never rolls or writes."""
+    log = visitor.live.log
+    command = await read(request, log.codec.request, log.codec.requests)
+    return reply(await preview(log, visitor.head, visitor.seat, command), visitor.head)

@@ -1,0 +1,5 @@
+from fastapi import FastAPI
+
+
+def install(api: FastAPI) -> None:
+    pass

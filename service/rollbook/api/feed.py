@@ -1,0 +1,120 @@
+"""The websocket feed. The token comes in the first frame, since a URL would be logged."""
+
+import asyncio
+from contextlib import suppress
+from enum import IntEnum
+from typing import Annotated, Any
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from msgspec import Meta, field
+from msgspec.json import Decoder
+
+from rollbook import refusals
+from rollbook.api.access import KEY, As, enter, service_of
+from rollbook.api.bodies import parse
+from rollbook.history.revisions import Moment
+from rollbook.play.feed import frames
+from rollbook.play.gallery import Watcher
+from rollbook.play.live import LiveSession
+from rollbook_rules.data import Data
+from rollbook_rules.refusal import Forbidden, Refusal
+
+router = APIRouter()
+
+HELLO_SECONDS = 10
+CLOSE_SECONDS = 2
+
+
+class Hello(Data):
+    """The first frame. To resume, send the seq and the mark that the last frame carried."""
+
+    token: str
+    after: Moment | None = None
+    mark: str | None = None
+    seen_as: Annotated[str, Meta(pattern=KEY + r"(?!\n)")] | None = field(default=None, name="as")
+
+
+class Close(IntEnum):
+    TRY_AGAIN = 1013
+    BAD_HELLO = 4400
+    BAD_TOKEN = 4401
+    FORBIDDEN = 4403
+    NOT_FOUND = 4404
+    TOO_SLOW = 4408
+    TOO_MANY = 4429
+
+
+CLOSES: dict[type[Refusal], Close] = {
+    refusals.Unauthorized: Close.BAD_TOKEN,
+    Forbidden: Close.FORBIDDEN,
+    refusals.NotFound: Close.NOT_FOUND,
+    refusals.TooMany: Close.TOO_MANY,
+    refusals.Unavailable: Close.TRY_AGAIN,
+}
+DISMISSALS = {
+    "revoked": (Close.BAD_TOKEN, "The token has been revoked."),
+    "stalled": (Close.TOO_SLOW, "The socket has stopped reading."),
+}
+HELLO = Decoder(Hello)
+
+
+@router.websocket("/v1/sessions/{session}/feed")
+async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
+    # A refusal before the accept would reach the client as a bare 403.
+    await socket.accept()
+    try:
+        hello = await _hello(socket)
+        live, seat = await enter(service_of(socket), hello.token, session, hello.seen_as or seen_as)
+        watcher = Watcher(seat.viewer, frozenset({seat.token.id, seat.author.id}))
+        live.gallery.watchers.add(watcher)
+        try:
+            await live.read(seat.token.id)
+            code, reason = await _stream(socket, live, watcher, hello)
+        finally:
+            live.gallery.watchers.remove(watcher)
+    except WebSocketDisconnect:
+        return
+    except TimeoutError:
+        code, reason = Close.TOO_SLOW, f"The first frame is due within {HELLO_SECONDS} seconds."
+    except Refusal as refusal:
+        code, reason = CLOSES.get(type(refusal), Close.BAD_HELLO), refusal.detail
+    # A close frame has room for 123 bytes, and a stalled reader would hold it up for ever.
+    with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
+        await asyncio.wait_for(
+            socket.close(code, reason.encode()[:123].decode(errors="ignore")), CLOSE_SECONDS
+        )
+
+
+async def _hello(socket: WebSocket) -> Hello:
+    message = await asyncio.wait_for(_receive(socket), HELLO_SECONDS)
+    return parse(message.get("bytes") or (message.get("text") or "").encode(), HELLO)
+
+
+async def _receive(socket: WebSocket) -> Any:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return message
+
+
+async def _stream(socket: WebSocket, live: LiveSession, watcher: Watcher, hello: Hello) -> tuple[Close, str]:
+    async def send() -> None:
+        async for frame in frames(live, watcher, hello.after, hello.mark):
+            if not watcher.dismissed.done():
+                await socket.send({"type": "websocket.send", "text": frame.decode()})
+
+    async def listen() -> None:
+        while True:
+            await _receive(socket)
+
+    tasks = [asyncio.create_task(send()), asyncio.create_task(listen())]
+    waits: list[asyncio.Future[Any]] = [*tasks, watcher.dismissed]
+    try:
+        done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    for error in [finished.exception() for finished in done]:
+        if error:
+            raise error
+    return DISMISSALS[watcher.dismissed.result()]

@@ -1,0 +1,54 @@
+"""Reading the log."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path, Query, Response
+
+from rollbook.api.access import Visitor
+from rollbook.api.bodies import reply
+from rollbook.history.revisions import MAX_SEQ
+from rollbook.play.reading import Reading, page
+from rollbook.refusals import NotFound
+from rollbook.store.search import Filters
+
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
+
+Number = Annotated[int | None, Query(ge=1, le=MAX_SEQ)]
+Word = Annotated[str | None, Query(max_length=64, pattern=r"^[^\x00]+$")]
+View = Annotated[
+    Literal["happened", "story"],
+    Query(description="`story` leaves out revisions and what they undid, and has the rest as revised."),
+]
+
+
+@router.get("/actions")
+async def list_actions(
+    visitor: Visitor,
+    after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
+    before: Number = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    view: View = "happened",
+    order: Literal["oldest", "newest"] = "oldest",
+    character: Word = None,
+    type: Word = None,
+    encounter: Number = None,
+    round: Number = None,
+) -> Response:
+    """A page of the log. Pass its `next` as `after`, or as `before` when the newest come first."""
+    reading = Reading(
+        after, before, view == "story", order == "newest", Filters(character, type, encounter, round)
+    )
+    return reply(
+        await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, limit), visitor.head
+    )
+
+
+@router.get("/actions/{seq}")
+async def get_action(
+    visitor: Visitor, seq: Annotated[int, Path(ge=1, lt=MAX_SEQ)], view: View = "happened"
+) -> Response:
+    """One action."""
+    reading = Reading(seq - 1, seq + 1, view == "story")
+    for action in (await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, 1))["actions"]:
+        return reply(action, visitor.head)
+    raise NotFound("no_such_action", f"There is no action {seq} in this view.")

@@ -1,0 +1,62 @@
+"""State, now or at any earlier moment."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from msgspec.structs import asdict
+
+from rollbook.api.access import Visitor
+from rollbook.api.bodies import reply
+from rollbook.history.revisions import MAX_SEQ
+from rollbook.play.previews import asker
+from rollbook.refusals import NotFound
+from rollbook_rules.core.options import options
+from rollbook_rules.core.views import show_character, show_state, show_surroundings
+
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"])
+
+At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="A seq: the state just after that action.")]
+
+
+def unknown_character() -> NotFound:
+    return NotFound("unknown_character", "There is no character with that id.")
+
+
+@router.get("/state")
+async def get_state(visitor: Visitor, at: At = None) -> Response:
+    """Characters, the encounter, the clock and house rules. State at a past seq never changes."""
+    head = await visitor.live.at(visitor.head, at)
+    state = show_state(visitor.live.system, head.state, not visitor.seat.viewer.gm)
+    return reply({"seq": head.seq, "mark": head.mark, **state}, head)
+
+
+@router.get("/characters/{character}")
+async def get_character(visitor: Visitor, character: str, at: At = None) -> Response:
+    """One character."""
+    head = await visitor.live.at(visitor.head, at)
+    found = head.state.characters.get(character)
+    if shown := show_character(visitor.live.system, head.state, found, not visitor.seat.viewer.gm):
+        return reply(shown, head)
+    raise unknown_character()
+
+
+@router.get("/characters/{character}/options")
+async def list_options(visitor: Visitor, character: str) -> Response:
+    """What a character may do now, and the reason for each thing that it may not."""
+    state = visitor.head.state
+    found = state.characters.get(character)
+    if found is None or (found.hidden and not visitor.seat.viewer.gm):
+        raise unknown_character()
+    offered = options(visitor.live.system, state, asker(visitor.seat, state), character)
+    return reply({"options": offered}, visitor.head)
+
+
+@router.get("/encounter")
+async def get_encounter(visitor: Visitor, at: At = None) -> Response:
+    """The running encounter, and whom the table is waiting for."""
+    head = await visitor.live.at(visitor.head, at)
+    shown = show_surroundings(visitor.live.system, head.state, not visitor.seat.viewer.gm)
+    if shown["encounter"] is None:
+        raise NotFound("no_encounter", "No encounter is running.")
+    encounter = shown["encounter"] if isinstance(shown["encounter"], dict) else asdict(shown["encounter"])
+    return reply(encounter | {"waiting_for": shown["waiting_for"]}, head)

@@ -1,0 +1,10 @@
+"""How a command gives up: one line, and exit status 1."""
+
+from typing import NoReturn
+
+import typer
+
+
+def fail(cause: object) -> NoReturn:
+    typer.echo(f"rollbook: {cause}", err=True)
+    raise typer.Exit(1)

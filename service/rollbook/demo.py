@@ -1,0 +1,2 @@
+def stage(address: str, admin_token: str) -> None:
+    raise NotImplementedError

@@ -1,0 +1,29 @@
+"""Work that no request waits for."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+
+logger = logging.getLogger("rollbook")
+
+
+class Background:
+    """Unlike a task group, it lets one task fail without taking the others, or the server, with it."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    async def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            logger.error("Background work failed", exc_info=task.exception())

@@ -1,0 +1,117 @@
+"""The path of a command: decide, commit, publish."""
+
+import secrets
+from collections.abc import Container
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from rollbook.history.deciding import decide
+from rollbook.history.log import Action, Head, Kind, Version
+from rollbook.history.revisions import Revision
+from rollbook.play import revising
+from rollbook.play.delivery import Delivery, follow
+from rollbook.play.live import LiveSession
+from rollbook.play.seats import Seat
+from rollbook.play.service import Service
+from rollbook.refusals import Stale, TooMany, Unavailable
+from rollbook.store.folding import SNAPSHOT_EVERY, save_snapshot
+from rollbook.store.rows import Idempotency, Rows
+from rollbook.store.writer import Append
+from rollbook_rules.core.messages import Command, Request
+from rollbook_rules.core.state import AnyState
+from rollbook_rules.refusal import Invalid, Refusal
+
+MAX_ATTEMPTS = 100
+
+
+class Order(NamedTuple):
+    """A request, and the terms on which it was sent. `heads` are those that `If-Match` allows."""
+
+    request: Request
+    idempotency: Idempotency | None = None
+    heads: Container[str] | None = None
+
+
+def roll_die(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def tag(head: Head) -> str:
+    return f'"{head.seq}-{head.mark}"'
+
+
+def stamp(kind: Kind, version: Version, revised: tuple[Version, ...] = ()) -> Action:
+    mark = secrets.token_hex(8)
+    return Action(
+        seq=version.seq, mark=mark, at=datetime.now(UTC), kind=kind, version=version, revised=revised
+    )
+
+
+async def submit(service: Service, live: LiveSession, seat: Seat, order: Order) -> tuple[Delivery, bool]:
+    """The committed action, and whether an earlier request with the same key had already made it."""
+    if live.waiting >= service.settings.max_waiting_commands:
+        raise TooMany("too_many_commands", f"{live.waiting} commands are already waiting in this session.")
+    live.waiting += 1
+    try:
+        async with live.turn:
+            return await _submit(service, live, seat, order)
+    finally:
+        live.waiting -= 1
+
+
+async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order) -> tuple[Delivery, bool]:
+    # The append itself checks the head, the token and the key. So only a loser or a refusal asks about them.
+    for _ in range(MAX_ATTEMPTS):
+        refusal = None
+        try:
+            action, state = await _decide(live, seat, order)
+        except Unavailable:
+            raise
+        except Refusal as raised:
+            refusal = raised
+        else:
+            if delivery := await _commit(service, live, seat, action, state, order.idempotency):
+                return delivery, False
+
+        check, current = await live.check(seat.token.id, order.idempotency and order.idempotency.key)
+        if not current:
+            await live.catch_up()
+        if order.idempotency and check.keyed_seq and seat.actor:
+            if check.fingerprint != order.idempotency.fingerprint:
+                detail = "This Idempotency-Key has been used with another command."
+                raise Invalid("idempotency_key_reused", detail, "Idempotency-Key")
+            before = await live.at(live.head, check.keyed_seq - 1)
+            for delivery in await follow(live.log, before, check.keyed_seq):
+                return delivery, True
+        elif refusal and current:
+            raise refusal
+    raise TooMany("session_busy", "Other processes keep writing to this session first. Try again.")
+
+
+async def _decide(live: LiveSession, seat: Seat, order: Order) -> tuple[Action, AnyState]:
+    head, request, actor = live.head, order.request, seat.acting()
+    if order.heads is not None and tag(head) not in order.heads:
+        raise Stale("head_moved", f"The session is now at action {head.seq}.", seq=head.seq, mark=head.mark)
+    if isinstance(request, Command):
+        version, state = decide(
+            live.system, head.state, request, actor, head.seq + 1, roll_die, seat.author.id
+        )
+        return stamp("play", version), state
+    assert isinstance(request, Revision)
+    version, revised, state = await revising.revise(live.log, head, request, seat, roll_die)
+    return stamp(request.kind, version, revised), state
+
+
+async def _commit(
+    service: Service, live: LiveSession, seat: Seat, action: Action, state: AnyState, key: Idempotency | None
+) -> Delivery | None:
+    session, rows = live.log.session, Rows.none()
+    rows.add(session, action, key)
+    if not await service.writer.append(Append(session, live.head.mark, seat.token.id, rows)):
+        return None
+    delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
+    live.advance(delivery)
+    service.hints.give(session)
+    if action.seq % SNAPSHOT_EVERY == 0:
+        service.tasks.spawn(save_snapshot(live.log, live.head, action.seq))
+    return delivery

@@ -1,0 +1,57 @@
+"""The frames that one watcher gets: a state, then every later action that it may see, once and in order."""
+
+from collections.abc import AsyncIterator
+
+from rollbook.history.log import Head
+from rollbook.play.delivery import encode, follow
+from rollbook.play.gallery import Watcher
+from rollbook.play.live import LiveSession
+from rollbook_rules.core.views import show_state
+
+ACTIONS_PER_FRAME = 50
+
+
+async def frames(
+    live: LiveSession, watcher: Watcher, after: int | None, mark: str | None
+) -> AsyncIterator[bytes]:
+    """The watcher is already in the gallery, and the session is up to date."""
+    cursor = live.head
+    if after is not None:
+        if after <= cursor.seq and mark in (None, await live.log.mark(after)):
+            cursor = await live.at(cursor, after)
+        else:
+            yield _frame("reset", cursor)
+    yield _state(live, watcher, cursor)
+
+    while not watcher.dismissed.done():
+        if watcher.owed_heartbeat:
+            watcher.owed_heartbeat = False
+            yield _frame("heartbeat", cursor)
+        batch = watcher.take(cursor, ACTIONS_PER_FRAME)
+        if not batch and (cursor.mark == live.head.mark or live.gallery.holds(cursor)):
+            watcher.awake.clear()
+            if not watcher.owed_heartbeat:
+                await watcher.awake.wait()
+        elif batch := batch or await follow(
+            live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME)
+        ):
+            cursor = batch[-1].after
+            if seen := [action for delivery in batch if (action := delivery.seen_by(watcher.viewer))]:
+                parts = cursor.seq, cursor.mark.encode(), b",".join(seen)
+                yield b'{"type":"actions","seq":%d,"mark":"%s","actions":[%s]}' % parts
+        else:
+            # The log does not go on from here, so one of the two is from before a restore.
+            await live.refresh()
+            if await live.log.mark(cursor.seq) != cursor.mark:
+                cursor = live.head
+                yield _frame("reset", cursor)
+                yield _state(live, watcher, cursor)
+
+
+def _frame(kind: str, cursor: Head, **more: object) -> bytes:
+    return encode({"type": kind, "seq": cursor.seq, "mark": cursor.mark, **more})
+
+
+def _state(live: LiveSession, watcher: Watcher, cursor: Head) -> bytes:
+    state = show_state(live.system, cursor.state, not watcher.viewer.gm)
+    return _frame("state", cursor, state={"seq": cursor.seq, "mark": cursor.mark, **state})

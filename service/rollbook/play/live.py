@@ -1,0 +1,71 @@
+"""A session in this process's memory. It is only a cache: the database has the last word."""
+
+import asyncio
+
+from rollbook.history.log import NO_MARK, Head
+from rollbook.play.delivery import Delivery, follow
+from rollbook.play.gallery import Gallery
+from rollbook.refusals import NotFound, Unauthorized
+from rollbook.store.folding import state_at
+from rollbook.store.log import Check, Log
+
+LONG_GAP = 100
+"""Past this many actions, a snapshot is the quicker way to catch up."""
+
+
+def bad_token() -> Unauthorized:
+    return Unauthorized("invalid_token", "The token is unknown, or has been revoked.")
+
+
+class LiveSession:
+    """It starts at seq 0, and catches up like any that is behind. One command at a time holds the `turn`."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.system = log.system
+        self.head = Head(0, NO_MARK, log.system.initial_state())
+        self.turn = asyncio.Lock()
+        self.waiting = 0
+        self.gallery = Gallery()
+
+    def advance(self, delivery: Delivery) -> None:
+        self.head = delivery.after
+        self.gallery.publish(delivery)
+
+    async def check(self, token: str, key: str | None = None) -> tuple[Check, bool]:
+        """What the database says of the token and the key, and whether this copy is up to date."""
+        asked = self.head
+        check = await self.log.check(token, asked.seq, key)
+        if check is None:
+            raise bad_token()
+        return check, check.mark == asked.mark and check.head <= self.head.seq
+
+    async def read(self, token: str) -> Head:
+        """A head that includes every action acknowledged so far, by any process."""
+        _, current = await self.check(token)
+        if not current:
+            await self.refresh()
+        return self.head
+
+    async def refresh(self) -> None:
+        async with self.turn:
+            await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """The caller holds the `turn`."""
+        seq, mark = await self.log.head()
+        if self.head.seq and 0 < seq - self.head.seq <= LONG_GAP:
+            for delivery in await follow(self.log, self.head, seq):
+                self.advance(delivery)
+        if self.head.mark != mark:
+            self.head = Head(seq, mark, await state_at(self.log, seq, mark))
+            self.gallery.start_over()
+
+    async def at(self, head: Head, seq: int | None) -> Head:
+        """An earlier point of the history that leads to `head`."""
+        if seq is None or seq == head.seq:
+            return head
+        mark = await self.log.mark(seq) if seq < head.seq else None
+        if mark is None:
+            raise NotFound("no_such_action", f"There is no action {seq}: the log ends at {head.seq}.")
+        return Head(seq, mark, await state_at(self.log, seq, mark))

@@ -1,0 +1,77 @@
+"""One process's share of the service: its connections, its caches and its background work."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from rollbook.play.background import Background
+from rollbook.play.live import LiveSession, bad_token
+from rollbook.play.seats import Seat, digest, seat_of
+from rollbook.play.usher import Usher
+from rollbook.settings import Settings
+from rollbook.store import hints, sessions
+from rollbook.store.database import Database
+from rollbook.store.log import Log
+from rollbook.store.sessions import Grant
+from rollbook.store.writer import Writer
+from rollbook_rules.registry import SYSTEMS
+
+CACHED_TOKENS = 20_000
+CACHED_CHARACTERS = 50_000
+"""Idle sessions stay in memory up to this many characters, each session counting for ten more."""
+
+
+class Service:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings = settings
+        self.database = database
+        self.writer = Writer(database)
+        self.hints = hints.Hints(database)
+        # A cached token may have been revoked: the query that serves a request is what checks it.
+        self._grants: LRUCache[bytes, tuple[Grant, Seat]] = LRUCache(CACHED_TOKENS)
+        # A session in use stays the same object, even once the cache has let go of it.
+        self._open: WeakValueDictionary[str, LiveSession] = WeakValueDictionary()
+        self._recent: LRUCache[str, LiveSession] = LRUCache(CACHED_CHARACTERS, _weight)
+        self.tasks = Background()
+        self.usher = Usher(database, self._open, self.tasks)
+
+    async def admit(self, secret: str) -> tuple[Grant, Seat]:
+        key = digest(secret)
+        if (known := self._grants.get(key)) is None:
+            if (grant := await sessions.grant_for(self.database, key)) is None:
+                raise bad_token()
+            known = self._grants[key] = grant, seat_of(grant.token)
+        return known
+
+    def live(self, grant: Grant) -> LiveSession:
+        if (live := self._open.get(grant.session)) is None:
+            log = Log(self.database, grant.session, SYSTEMS[grant.system])
+            live = self._open[grant.session] = LiveSession(log)
+        self._recent[grant.session] = live
+        return live
+
+    async def tokens_died(self, session: str) -> None:
+        """Close the sockets of revoked tokens: here at once, and elsewhere on the hint."""
+        self.hints.give(session)
+        self._recent.pop(session, None)
+        await self.usher.survey([session])
+
+
+@asynccontextmanager
+async def running(settings: Settings, url: str) -> AsyncIterator[Service]:
+    async with Database(url) as database:
+        service = Service(settings, database)
+        usher = service.usher
+        for work in (service.hints.send(), service.hints.listen(usher.doubt), *usher.rounds(settings)):
+            service.tasks.spawn(work)
+        try:
+            yield service
+        finally:
+            await service.writer.close()
+            await service.tasks.cancel()
+
+
+def _weight(live: LiveSession) -> int:
+    return 10 + len(live.head.state.characters)

@@ -1,0 +1,79 @@
+"""Looking after watchers: news from other processes, revoked tokens and heartbeats."""
+
+import asyncio
+from collections.abc import Coroutine, Iterable, Mapping
+from contextlib import suppress
+
+from rollbook.play.background import Background
+from rollbook.play.live import LiveSession
+from rollbook.refusals import Unavailable
+from rollbook.settings import Settings
+from rollbook.store import hints
+from rollbook.store.database import Database
+
+SESSIONS_PER_SURVEY = 200
+
+
+class Usher:
+    def __init__(self, database: Database, sessions: Mapping[str, LiveSession], tasks: Background) -> None:
+        self._database = database
+        self._sessions = sessions
+        self._tasks = tasks
+        self._refreshing: set[str] = set()
+        self._doubted: set[str] = set()
+        self._doubts = asyncio.Event()
+
+    def rounds(self, settings: Settings) -> list[Coroutine[None, None, None]]:
+        return [
+            self._poll(settings.poll_seconds),
+            self._beat(settings.heartbeat_seconds),
+            self._settle_doubts(),
+        ]
+
+    def doubt(self, sessions: Iterable[str]) -> None:
+        """These sessions may have changed in another process."""
+        self._doubted.update(sessions)
+        self._doubts.set()
+
+    async def survey(self, sessions: Iterable[str]) -> None:
+        watched = self._watched(sessions)
+        if not watched:
+            return
+        moved = await hints.moved(self._database, {session: live.head for session, live in watched.items()})
+        # Dead tokens go before the catching up, so that they get nothing that was done after their end.
+        tokens = {token for live in watched.values() for w in live.gallery.watchers for token in w.tokens}
+        if dead := await hints.dead_tokens(self._database, tokens):
+            for live in watched.values():
+                live.gallery.dismiss(dead)
+        for session in set(moved) - self._refreshing:
+            self._refreshing.add(session)
+            self._tasks.spawn(self._refresh(watched[session]))
+
+    def _watched(self, sessions: Iterable[str]) -> dict[str, LiveSession]:
+        return {s: live for s in sessions if (live := self._sessions.get(s)) and live.gallery.watchers}
+
+    async def _refresh(self, live: LiveSession) -> None:
+        async with live.turn:
+            self._refreshing.remove(live.log.session)
+            with suppress(Unavailable):
+                await live.catch_up()
+
+    async def _settle_doubts(self) -> None:
+        while await self._doubts.wait():
+            self._doubts.clear()
+            doubted, self._doubted = list(self._doubted), set()
+            with suppress(Unavailable):
+                for start in range(0, len(doubted), SESSIONS_PER_SURVEY):
+                    await self.survey(doubted[start : start + SESSIONS_PER_SURVEY])
+
+    async def _poll(self, seconds: float) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            self.doubt(self._watched(list(self._sessions)))
+
+    async def _beat(self, seconds: float) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            for live in self._watched(list(self._sessions)).values():
+                live.gallery.beat()
+                await asyncio.sleep(0)

@@ -1,0 +1,21 @@
+"""Settings, from `ROLLBOOK_…` environment variables or the command line."""
+
+from pathlib import Path
+
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ROLLBOOK_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    database_url: SecretStr | None = None
+    admin_token: SecretStr | None = None
+    data_dir: Path | None = None
+    postgres_bin: Path | None = None
+
+    heartbeat_seconds: float = Field(15, gt=0)
+    poll_seconds: float = Field(1, gt=0)
+    max_waiting_commands: int = Field(1000, ge=1)

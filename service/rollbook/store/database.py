@@ -1,0 +1,110 @@
+"""Connections, and queries that SQLAlchemy compiles once and asyncpg runs."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Any, Self
+
+import asyncpg
+from sqlalchemy import ClauseElement
+from sqlalchemy.dialects.postgresql.asyncpg import dialect
+
+from rollbook.refusals import Unavailable
+
+if TYPE_CHECKING:
+    Connection = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+else:
+    Connection = asyncpg.Connection
+
+CONNECT_SECONDS = 2
+QUERY_SECONDS = 10
+BULK_SECONDS = 600
+
+LOST = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError, asyncpg.PostgresConnectionError)
+"""The connection failed or timed out, so a statement may or may not have run."""
+
+REFUSED = (
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+    asyncpg.ObjectNotInPrerequisiteStateError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.PostgresSystemError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.UndefinedTableError,
+)
+"""The database is stopping, starting, full, read-only or in the middle of a restore."""
+
+
+class Query:
+    def __init__(self, statement: ClauseElement) -> None:
+        compiled: Any = statement.compile(dialect=dialect())  # type: ignore[no-untyped-call]
+        self.sql = str(compiled)
+        self._names: list[str] = compiled.positiontup
+        self._constants = {
+            name: bind.value for bind, name in compiled.bind_names.items() if not bind.required
+        }
+
+    async def run(
+        self, connection: Connection, seconds: float = QUERY_SECONDS, /, **values: object
+    ) -> list[Any]:
+        values = self._constants | values
+        return await connection.fetch(self.sql, *[values[name] for name in self._names], timeout=seconds)
+
+
+@contextmanager
+def reaching() -> Iterator[None]:
+    try:
+        yield
+    except (*LOST, *REFUSED) as error:
+        raise Unavailable(
+            "database_unavailable", "The database is not available. Try again shortly."
+        ) from error
+
+
+class Database:
+    """Behind a pooler such as PgBouncer, connections are `shared`: they keep no statements or settings."""
+
+    def __init__(self, url: str, size: int = 8) -> None:
+        self.url = url
+        self.shared = False
+        self._size = size
+
+    async def __aenter__(self) -> Self:
+        probe = await asyncpg.connect(self.url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+        # A pooler makes up the process id that it announces.
+        self.shared = probe.get_server_pid() != await probe.fetchval("SELECT pg_backend_pid()")
+        await probe.close()
+        self._pool = await asyncpg.create_pool(
+            connect=self.connect, reset=_keep, min_size=0, max_size=self._size
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._pool.terminate()
+
+    async def connect(self, *_: object, **__: object) -> "asyncpg.Connection[asyncpg.Record]":
+        connection = await asyncpg.connect(
+            self.url, timeout=CONNECT_SECONDS, statement_cache_size=0 if self.shared else 200
+        )
+        await connection.set_type_codec(
+            "json", schema="pg_catalog", format="binary", encoder=bytes, decoder=bytes
+        )
+        if not self.shared:
+            # Every query has an index. A plan made while a table was tiny would go on scanning it.
+            await connection.execute("SET enable_seqscan = off; SET jit = off", timeout=QUERY_SECONDS)
+        return connection
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[Connection]:
+        with reaching():
+            async with self._pool.acquire(timeout=QUERY_SECONDS) as connection:
+                yield connection
+
+    async def fetch(self, query: Query, seconds: float = QUERY_SECONDS, /, **values: object) -> list[Any]:
+        async with self.connection() as connection:
+            return await query.run(connection, seconds, **values)
+
+
+async def _keep(connection: object) -> None:
+    """No query leaves anything behind, so the round trip of a reset is saved."""

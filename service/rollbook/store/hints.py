@@ -1,0 +1,86 @@
+"""Telling other processes which sessions to look at again. A hint may be lost: the poll finds it all."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+
+from sqlalchemy import Text, any_, bindparam, func, select, text
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.history.log import NO_MARK, Head
+from rollbook.refusals import Unavailable
+from rollbook.store.database import Database, Query, reaching
+from rollbook.store.tables import tokens
+
+CHANNEL = "rollbook"
+PAUSE_SECONDS = 0.02
+"""Between two hints. NOTIFY takes a lock that every commit in the cluster waits behind."""
+SESSIONS_PER_HINT = 400
+
+NOTIFY = Query(select(func.pg_notify(CHANNEL, bindparam("payload", type_=Text))))
+MOVED = Query(
+    text("""
+    SELECT known.session
+    FROM unnest(CAST(:sessions AS text[]), CAST(:marks AS text[])) AS known (session, mark)
+    WHERE known.mark <> coalesce(
+        (SELECT mark FROM actions WHERE session = known.session ORDER BY seq DESC LIMIT 1), :no_mark
+    )
+    """).bindparams(no_mark=NO_MARK)
+)
+LIVING = Query(
+    select(func.array_agg(tokens.c.id)).where(
+        tokens.c.id == any_(bindparam("tokens", type_=ARRAY(Text))), tokens.c.revoked_at.is_(None)
+    )
+)
+
+
+class Hints:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._sender = secrets.token_hex(4)
+        self._unsent: set[str] = set()
+        self._pending = asyncio.Event()
+
+    def give(self, session: str) -> None:
+        self._unsent.add(session)
+        self._pending.set()
+
+    async def send(self) -> None:
+        # Behind a pooler nobody can listen.
+        while await self._pending.wait():
+            self._pending.clear()
+            sessions, self._unsent = list(self._unsent), set()
+            for start in range(0, 0 if self._database.shared else len(sessions), SESSIONS_PER_HINT):
+                payload = " ".join([self._sender, *sessions[start : start + SESSIONS_PER_HINT]])
+                with suppress(Unavailable):
+                    await self._database.fetch(NOTIFY, payload=payload)
+            await asyncio.sleep(PAUSE_SECONDS)
+
+    async def listen(self, hear: Callable[[list[str]], None]) -> None:
+        def on_notify(connection: object, pid: int, channel: str, payload: object) -> None:
+            sender, *sessions = str(payload).split(" ")
+            if sender != self._sender:
+                hear(sessions)
+
+        while not self._database.shared:
+            with suppress(Unavailable), reaching():
+                connection = await self._database.connect()
+                try:
+                    await connection.add_listener(CHANNEL, on_notify)
+                    while not connection.is_closed():  # noqa: ASYNC110
+                        await asyncio.sleep(1)
+                finally:
+                    connection.terminate()
+            await asyncio.sleep(1)
+
+
+async def moved(database: Database, heads: Mapping[str, Head]) -> list[str]:
+    """The sessions whose head in the database is not the one given."""
+    rows = await database.fetch(MOVED, sessions=list(heads), marks=[head.mark for head in heads.values()])
+    return [row[0] for row in rows]
+
+
+async def dead_tokens(database: Database, ids: Collection[str]) -> set[str]:
+    ((living,),) = await database.fetch(LIVING, tokens=list(ids))
+    return set(ids).difference(living or ())

@@ -1,0 +1,77 @@
+"""Bringing a database up to this program's schema."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import asyncpg
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from rollbook.store.database import LOST
+
+OLDEST_POSTGRES = 15
+MIGRATION_LOCK = 0x726F6C6C
+
+
+class UnusableDatabase(Exception):
+    """Its message is one line for the operator, with no password in it."""
+
+
+def scripts() -> Path:
+    """The wheel carries the migrations inside the package, and a checkout has them at its root."""
+    package = Path(str(files("rollbook")))
+    return package / "migrations" if (package / "migrations").is_dir() else package.parents[1] / "alembic"
+
+
+async def migrate(url: str) -> None:
+    """Any number of processes may call this at once."""
+    try:
+        raw = await asyncpg.connect(url, timeout=5, statement_cache_size=0)
+    except (*LOST, asyncpg.PostgresError, ValueError) as error:
+        raise UnusableDatabase(f"Cannot reach the database: {_line(error)}") from error
+
+    async def connect() -> object:
+        return raw
+
+    # Unnamed statements are the only kind that a transaction pooler can carry.
+    def creator() -> object:
+        return engine.dialect.loaded_dbapi.connect(
+            async_creator_fn=connect, prepared_statement_cache_size=0, prepared_statement_name_func=str
+        )
+
+    engine = create_async_engine("postgresql+asyncpg://", creator=creator, poolclass=NullPool)
+    try:
+        if (major := raw.get_server_version().major) < OLDEST_POSTGRES:
+            raise UnusableDatabase(
+                f"The database is Postgres {major}: Rollbook needs {OLDEST_POSTGRES} or later."
+            )
+        if (encoding := raw.get_settings().server_encoding) != "UTF8":
+            raise UnusableDatabase(f"The database's encoding is {encoding}: Rollbook needs UTF8.")
+        async with engine.begin() as connection:
+            await connection.run_sync(_upgrade)
+    except DBAPIError as error:
+        raise UnusableDatabase(f"Cannot migrate the database: {_line(error.orig)}") from error
+    finally:
+        raw.terminate()
+
+
+def _upgrade(connection: Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(scripts()).replace("%", "%%"))
+    connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    current = MigrationContext.configure(connection).get_current_revision()
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    if current is not None and current not in known:
+        raise UnusableDatabase(
+            f"The database has schema {current}, which is newer than this program: upgrade Rollbook."
+        )
+    command.upgrade(config, "head")
+
+
+def _line(error: BaseException | None) -> str:
+    return " ".join(str(error).split()) or "it did not answer"

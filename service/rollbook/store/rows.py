@@ -1,0 +1,96 @@
+"""Actions to rows and back. A row lists its values in the order of its table's columns."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from rollbook.history.codec import Codec
+from rollbook.history.log import FORMAT, Action, Audience, Screen, Version
+from rollbook_rules.core.messages import Actor
+from rollbook_rules.core.secrecy import marks_of, named
+from rollbook_rules.dice.source import Origin
+
+Row = tuple[object, ...]
+
+_encode = msgspec.json.Encoder().encode
+_actor = msgspec.json.Decoder(Actor).decode
+_dice = msgspec.json.Decoder(dict[str, tuple[int, Origin]]).decode
+_screen = msgspec.json.Decoder(Screen).decode
+_AUDIENCES = tuple(Audience)
+
+
+class Idempotency(NamedTuple):
+    key: str
+    fingerprint: bytes
+
+
+class Rows(NamedTuple):
+    """Named after the tables."""
+
+    actions: list[Row]
+    revisions: list[Row]
+    events: list[Row]
+
+    @classmethod
+    def none(cls) -> "Rows":
+        return cls([], [], [])
+
+    def add(self, session: str, action: Action, idempotency: Idempotency | None = None) -> None:
+        key, fingerprint = idempotency or (None, None)
+        first = session, action.seq, action.mark, action.at, action.kind, key, fingerprint
+        self.actions.append(first + _version(action.version))
+        self._add_events(session, action.version)
+        for version in action.revised:
+            self.revisions.append((session, version.slot, version.seq, version.standing, *_version(version)))
+            self._add_events(session, version)
+
+    def _add_events(self, session: str, version: Version) -> None:
+        for position, event in enumerate(version.events):
+            subject = marks_of(type(event)).subject
+            character = getattr(event, subject) if subject else None
+            others = [who for who in named(event) if who != character]
+            self.events.append(
+                (
+                    session,
+                    version.slot,
+                    version.seq,
+                    position,
+                    FORMAT,
+                    version.audiences[position],
+                    event.changes_state,
+                    event.__struct_config__.tag,
+                    character,
+                    others[0] if others else None,
+                    _encode(event),
+                )
+            )
+
+
+def _version(version: Version) -> Row:
+    return (
+        FORMAT,
+        version.news,
+        version.encounter,
+        version.round,
+        _encode(version.command),
+        _encode(version.actor),
+        _encode(version.dice),
+        _encode(version.screen),
+    )
+
+
+def version_from(row: Any, codec: Codec) -> Version:
+    return Version(
+        slot=row["slot"],
+        seq=row["seq"],
+        standing=row["standing"],
+        command=codec.request.decode(row["command"]),
+        actor=_actor(row["actor"]),
+        dice=_dice(row["dice"]),
+        events=codec.events.decode(f"[{row['events'] or ''}]"),
+        audiences=tuple([_AUDIENCES[audience] for audience in row["audiences"] or ()]),
+        news=_AUDIENCES[row["news"]],
+        screen=_screen(row["screen"]),
+        encounter=row["encounter"],
+        round=row["round"],
+    )

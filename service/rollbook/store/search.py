@@ -1,0 +1,74 @@
+"""Finding the actions that a page of the log may hold. The indexes narrow it; the reader's view decides."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Integer, Select, Table, bindparam, select, text, union
+
+from rollbook.store.database import Query
+from rollbook.store.log import SESSION, Log
+from rollbook.store.tables import actions, events, revisions
+
+
+class Filters(NamedTuple):
+    character: str | None = None
+    type: str | None = None
+    encounter: int | None = None
+    round: int | None = None
+
+
+async def candidates(
+    log: Log,
+    filters: Filters,
+    *,
+    after: int,
+    before: int,
+    limit: int,
+    gm: bool,
+    story: bool,
+    newest_first: bool,
+) -> list[int]:
+    """The first `limit` seqs between the bounds that might match, in the order asked for."""
+    used = tuple(name for name, value in filters._asdict().items() if value is not None)
+    query = _query(used, gm, story, newest_first)
+    rows = await log.fetch(query, after=after, before=before, limit=limit, **filters._asdict())
+    return [row[0] for row in rows]
+
+
+@cache
+def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> Query:
+    limit = bindparam("limit", type_=Integer)
+
+    def first(seq: ColumnElement[int], rows: Select[Any]) -> Select[Any]:
+        bounded = rows.where(seq > bindparam("after"), seq < bindparam("before"))
+        return bounded.distinct().order_by(seq.desc() if newest_first else seq).limit(limit)
+
+    def among(table: Table, seq: ColumnElement[int], *conditions: Any) -> Select[Any]:
+        return first(seq, select(seq.label("seq")).where(table.c.session == SESSION, *conditions))
+
+    def equal(table: Table, *names: str) -> list[ColumnElement[bool]]:
+        return [table.c[name] == bindparam(name) for name in names if name in used]
+
+    if "character" in used or ("type" in used and "encounter" not in used):
+        kind = [*equal(events, "type"), *([] if gm else [text("audience < 2")])]
+        naming = [[column == bindparam("character")] for column in (events.c.character, events.c.other)]
+        parts = [
+            among(events, events.c.seq, *kind, *name) for name in (naming if "character" in used else [[]])
+        ]
+        if "encounter" in used:
+            # An encounter's actions lie between its start and its last action.
+            last = select(actions.c.seq).where(actions.c.session == SESSION, *equal(actions, "encounter"))
+            end = last.order_by(actions.c.seq.desc()).limit(1).scalar_subquery()
+            parts = [part.where(events.c.seq.between(bindparam("encounter"), end)) for part in parts]
+    else:
+        visible = [] if gm else [text("news < 2")]
+        parts = [among(actions, actions.c.seq, *equal(actions, "encounter", "round"), *visible)]
+    if story:
+        # A revision may have made any slot match.
+        parts.append(
+            among(revisions, revisions.c.slot, revisions.c.standing, *equal(revisions, "encounter", "round"))
+        )
+    found = union(*parts).subquery()
+    return Query(
+        select(found.c.seq).order_by(found.c.seq.desc() if newest_first else found.c.seq).limit(limit)
+    )

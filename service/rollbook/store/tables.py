@@ -1,0 +1,130 @@
+"""The tables. `actions`, `revisions` and `events` are the log, which triggers keep append-only."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    func,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+
+metadata = MetaData()
+
+Key = Text(collation="C")
+Time = DateTime(timezone=True)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("created_at", Time, nullable=False, server_default=func.now()),
+    # The session that a line of forks began with. It may have been erased since.
+    Column("origin", Key),
+    Index("sessions_by_age", "created_at", "id"),
+    Index("sessions_by_origin", "origin", postgresql_where=text("origin IS NOT NULL")),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("session", Key, ForeignKey("sessions.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("hash", LargeBinary, nullable=False, unique=True),
+    Column("role", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("characters", ARRAY(Text), nullable=False),
+    Column("created_at", Time, nullable=False, server_default=func.now()),
+    Column("revoked_at", Time),
+)
+
+
+def _version() -> list[Column[Any]]:
+    return [
+        Column("format", SmallInteger, nullable=False),
+        Column("news", SmallInteger, nullable=False),
+        Column("encounter", Integer),
+        Column("round", Integer),
+        Column("command", JSON, nullable=False),
+        Column("actor", JSON, nullable=False),
+        Column("dice", JSON, nullable=False),
+        Column("screen", JSON, nullable=False),
+    ]
+
+
+# An action's row is also the first version of its slot.
+actions = Table(
+    "actions",
+    metadata,
+    Column("session", Key, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("mark", Text, nullable=False),
+    Column("at", Time, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("key", Key),
+    Column("fingerprint", LargeBinary),
+    *_version(),
+    Index("actions_by_key", "session", "key", unique=True, postgresql_where=text("key IS NOT NULL")),
+    Index("actions_for_players", "session", "seq", postgresql_where=text("news < 2")),
+    Index(
+        "actions_by_encounter", "session", "encounter", "seq", postgresql_where=text("encounter IS NOT NULL")
+    ),
+)
+
+# Every later version of a slot.
+revisions = Table(
+    "revisions",
+    metadata,
+    Column("session", Key, primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("standing", Boolean, nullable=False),
+    *_version(),
+    Index("revisions_by_seq", "session", "seq", "slot"),
+)
+
+# `character` is whom the event is about, and `other` is the next character that it names.
+events = Table(
+    "events",
+    metadata,
+    Column("session", Key, primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("format", SmallInteger, nullable=False),
+    Column("audience", SmallInteger, nullable=False),
+    Column("changes_state", Boolean, nullable=False),
+    Column("type", Key, nullable=False),
+    Column("character", Key),
+    Column("other", Key),
+    Column("data", JSON, nullable=False),
+    Index("events_by_type", "session", "type", "seq"),
+    Index(
+        "events_by_character", "session", "character", "seq", postgresql_where=text("character IS NOT NULL")
+    ),
+    Index("events_by_other", "session", "other", "seq", postgresql_where=text("other IS NOT NULL")),
+)
+
+# The fold of the slots up to `slot`, as they stood at `seq`. Only a cache: any row may be deleted.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("session", Key, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+    Column("program", Key, primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("state", JSON, nullable=False),
+)

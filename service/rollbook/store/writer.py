@@ -1,0 +1,126 @@
+"""Appending. Actions that wait in different sessions share one statement, and so one commit."""
+
+import asyncio
+from operator import attrgetter
+from typing import NamedTuple
+
+import asyncpg
+from sqlalchemy import text
+
+from rollbook.refusals import Unavailable
+from rollbook.store.database import BULK_SECONDS, LOST, QUERY_SECONDS, Connection, Database, Query, reaching
+from rollbook.store.rows import Rows
+from rollbook.store.tables import actions
+
+BULKY = 2000
+"""An action with more rows than this is committed by itself, so that it holds up no other session."""
+
+_COLUMNS = ", ".join(f"wanted.{name}" for name in actions.c.keys())  # noqa: SIM118
+
+# The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
+# token's row is locked, so that a revocation is wholly before or wholly after the commit.
+APPEND = Query(
+    text(f"""
+    WITH won AS (
+        INSERT INTO actions
+        SELECT {_COLUMNS}
+        FROM unnest(CAST(:actions AS actions[])) WITH ORDINALITY AS wanted
+        WHERE (
+            SELECT true FROM tokens
+            WHERE id = (CAST(:tokens AS text[]))[ordinality] AND revoked_at IS NULL FOR SHARE
+        ) AND (wanted.seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
+            SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
+        ))
+        ON CONFLICT DO NOTHING
+        RETURNING session
+    ), revised AS (
+        INSERT INTO revisions
+        SELECT * FROM unnest(CAST(:revisions AS revisions[])) WHERE session IN (SELECT session FROM won)
+    ), recorded AS (
+        INSERT INTO events
+        SELECT * FROM unnest(CAST(:events AS events[])) WHERE session IN (SELECT session FROM won)
+    )
+    SELECT session FROM won
+    """)
+)
+
+
+class Append(NamedTuple):
+    """One action's rows, to be written if the session's head is `mark` and `token` is unrevoked."""
+
+    session: str
+    mark: str
+    token: str
+    rows: Rows
+
+
+class Writer:
+    """It keeps a connection of its own, so that no number of readers can make a command wait."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._connection: asyncpg.Connection[asyncpg.Record] | None = None
+        self._waiting: dict[str, tuple[Append, asyncio.Future[bool]]] = {}
+        self._draining: asyncio.Task[None] | None = None
+
+    async def append(self, append: Append) -> bool:
+        """Whether the action is now committed. A session has at most one append under way."""
+        if len(append.rows.events) + len(append.rows.revisions) > BULKY:
+            async with self._database.connection() as connection:
+                return bool(await _write(connection, [append], BULK_SECONDS))
+        won = asyncio.get_running_loop().create_future()
+        self._waiting[append.session] = append, won
+        # The commit runs in a task of its own, which no caller's cancellation reaches.
+        self._draining = self._draining or asyncio.create_task(self._drain())
+        return bool(await won)
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        if self._connection:
+            self._connection.terminate()
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting.values(), {}
+            try:
+                winners = await self._commit([append for append, _ in batch])
+            except Exception as error:
+                for _, won in batch:
+                    if not won.cancelled():
+                        won.set_exception(error)
+            else:
+                for append, won in batch:
+                    if not won.cancelled():
+                        won.set_result(append.session in winners)
+        self._draining = None
+
+    async def _commit(self, batch: list[Append]) -> set[str]:
+        if self._connection is None or self._connection.is_closed():
+            with reaching():
+                self._connection = await self._database.connect()
+        try:
+            return await _write(self._connection, batch, QUERY_SECONDS)
+        except Exception:
+            self._connection.terminate()
+            raise
+
+
+async def _write(connection: Connection, batch: list[Append], seconds: float) -> set[str]:
+    # One order of sessions for all processes, so that their batches cannot deadlock.
+    batch.sort(key=attrgetter("session"))
+    with reaching():
+        try:
+            winners = await APPEND.run(
+                connection,
+                seconds,
+                marks=[append.mark for append in batch],
+                tokens=[append.token for append in batch],
+                actions=[row for append in batch for row in append.rows.actions],
+                revisions=[row for append in batch for row in append.rows.revisions],
+                events=[row for append in batch for row in append.rows.events],
+            )
+        except (*LOST, asyncpg.OperatorInterventionError) as error:
+            detail = "The command may or may not have been recorded. Send it again with its Idempotency-Key."
+            raise Unavailable("outcome_unknown", detail) from error
+    return {winner["session"] for winner in winners}
