@@ -29,9 +29,16 @@ def candidates(table: PhilTable, character: PhilCharacter) -> Iterator[Candidate
     who = character.id
     for style in STROKES:
         yield Candidate(style.title(), Attack(attacker=who, target=who, style=style), "target")
-    yield from _spells(table, character)
     if encounter := table.state.encounter_of(who):
         yield Candidate("End turn", EndTurn(character=who, round=encounter.round))
+    # A player who runs a closed NPC must not read its sheet off its buttons.
+    if table.is_gm or character.exposure == "open":
+        yield from _from_the_sheet(table, character)
+
+
+def _from_the_sheet(table: PhilTable, character: PhilCharacter) -> Iterator[Candidate]:
+    who = character.id
+    yield from _spells(table, character)
     for weapon in character.weapons:
         if weapon.name != character.ready:
             yield Candidate(f"Take up {weapon.name}", ChangeWeapon(character=who, weapon=weapon.name))

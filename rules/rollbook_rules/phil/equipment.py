@@ -102,7 +102,7 @@ class SplitRanks(Command, tag="phil.split_ranks"):
         if skill is None:
             raise Invalid("unknown_skill", f"{character.name} has no ranks in {self.skill}.", "skill")
         if self.at_ranks > skill.rank:
-            raise Invalid("invalid_skill", f"{skill.name} has only rank {skill.rank} to split.", "at_ranks")
+            raise Invalid("invalid_skill", f"{skill.name} has fewer ranks than {self.at_ranks}.", "at_ranks")
         if table.state.encounter_of(character.id):
             table.forbid("in_encounter", "Weapon ranks cannot be split anew during a fight.")
         pa_ranks = skill.rank - self.at_ranks

@@ -105,8 +105,9 @@ class Cast(SkillRoll, tag="phil.cast"):
             return self.rank or 1
         needed = max(spell.rank, self.rank or 1) if spell.choose_rank else spell.rank
         if school.rank < needed:
-            rule = f"{spell.name} needs rank {needed} in {school.name}, and {caster.name} has {school.rank}."
-            table.forbid("rank_too_low", rule)
+            table.forbid(
+                "rank_too_low", f"{caster.name} needs rank {needed} in {school.name} for {spell.name}."
+            )
         return (self.rank or 1) if spell.choose_rank else school.rank
 
     def _check_choices(self, spell: Spell, willing: bool) -> None:

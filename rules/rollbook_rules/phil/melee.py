@@ -14,7 +14,7 @@ from rollbook_rules.phil.criticals import Degree, Multiplier
 from rollbook_rules.phil.defence import Guard, ShieldChoice, ShieldParried, raise_guard
 from rollbook_rules.phil.gear import Style
 from rollbook_rules.phil.health import require_alive
-from rollbook_rules.phil.state import PhilTable
+from rollbook_rules.phil.state import PhilState, PhilTable
 
 
 class Stroke(NamedTuple):
@@ -149,11 +149,17 @@ class GroupAttack(Melee, tag="phil.group_attack"):
     example = {"characters": ["gary", "ace"], "target": "jak", "style": "slash"}
 
     def decide(self, table: PhilTable) -> None:
-        attackers = table.characters(self.characters)
-        self.check(table, attackers)
-        for number, attacker in enumerate(attackers, 1):
-            self.strike(table, attacker, f" {number}" if number > 1 else "")
-            if table.state.characters[self.target].is_dead:
-                break
+        self.check(table, table.characters(self.characters))
+        table.in_turn(self._strike_next, list(range(len(self.characters))), self._target_so_far)
         if not self.keep_turn:
             turns.acted(table, *self.characters)
+
+    def _strike_next(self, table: PhilTable, index: int) -> None:
+        characters = table.state.characters
+        if index == 0 or not characters[self.target].is_dead:
+            self.strike(table, characters[self.characters[index]], f" {index + 1}" if index else "")
+
+    def _target_so_far(self, state: PhilState, left: Sequence[int]) -> tuple[int, int | None]:
+        target = state.characters[self.target]
+        parries = state.encounter.parries.get(target.id) if state.encounter else None
+        return max(target.hp, target.dead_at), parries

@@ -52,7 +52,7 @@ class Rested(Event, tag="phil.rested"):
 
 def require_tp(table: PhilTable, character: PhilCharacter, tp: int) -> None:
     if tp > character.tp:
-        table.forbid("not_enough_tp", f"That takes {tp} TP, and {character.name} has {character.tp}.")
+        table.forbid("not_enough_tp", f"That takes {tp} TP, which is more than {character.name} has.")
 
 
 def pay(table: PhilTable, character: PhilCharacter, mana: int, tp: int, reason: str | None = None) -> None:

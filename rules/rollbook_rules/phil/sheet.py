@@ -22,9 +22,9 @@ class StatLine(Data):
     """Final numbers, which attributes, ranks and gear do not change. Effects and wounds still do."""
 
     hp: Positive
-    at: Bonus
-    pa: Bonus
-    initiative: Bonus = 0
+    at: Signed
+    pa: Signed
+    initiative: Signed = 0
 
 
 class PhilSheet(Sheet):

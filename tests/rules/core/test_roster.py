@@ -1,0 +1,108 @@
+"""The shared commands are tested through Phil's game."""
+
+import msgspec
+import pytest
+
+from rollbook_rules.core.roster import MAX_CHARACTERS
+from tests.rules.game import player
+from tests.rules.phil.book import ACE, JAK
+from tests.rules.phil.playing import fight, game_of, refusal, send
+
+GOBLIN = {"name": "Goblin", "npc": True, "attributes": {"strength": 1, "agility": 3}, "weapons": ["Spear"]}
+TEMPLATE = {"type": "phil.define", "templates": [GOBLIN]}
+GOBLINS = {"type": "phil.add_character", "id": "goblin", "template": "goblin"}
+
+
+def test_a_player_adds_only_a_character_that_the_token_names():
+    game = game_of()
+    assert refusal(game, JAK, player("ace")).code == "not_your_character"
+    assert send(game, JAK, player("jak")).told == "Jak Snide joins the game."
+
+
+@pytest.mark.parametrize("extra", [{"npc": True}, {"hidden": True}, {"copies": 2}, {"template": "Goblin"}])
+def test_npcs_copies_and_templates_are_the_gms(extra):
+    assert refusal(game_of(TEMPLATE), JAK | extra, player("jak")).code == "gm_only"
+
+
+def test_an_id_is_used_once_and_a_character_needs_a_name():
+    game = game_of(JAK)
+    assert refusal(game, JAK).code == "character_exists"
+    assert game.refused("phil.add_character", id="nobody").extra["errors"][0].field == "name"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"id": "a/b"},
+        {"id": ".."},
+        {"id": "a\n"},
+        {"id": "x" * 65},
+        {"name": " "},
+        {"name": "a\x00"},
+        {"luck": 1},
+    ],
+)
+def test_ids_and_names_are_bounded_and_unknown_fields_refused(fields):
+    with pytest.raises(msgspec.ValidationError):
+        send(game_of(), JAK | fields)
+
+
+def test_a_template_fills_what_the_sheet_leaves_out():
+    goblin = game_of(TEMPLATE, GOBLINS | {"name": "Chief", "attributes": {"strength": 4}})["goblin"]
+    assert (goblin["name"], goblin["npc"], goblin["ready"]) == ("Chief", True, "Spear")
+    assert (goblin["attributes"]["strength"], goblin["attributes"]["agility"]) == (4, 3)
+
+
+def test_copies_are_numbered_and_fare_apart():
+    game = game_of(TEMPLATE, GOBLINS | {"copies": 2})
+    game.do("damage", character="goblin-2", amount=5)
+    assert [(c["name"], c["hp"]) for c in game.view()["characters"].values()] == [
+        ("Goblin 1", 55),
+        ("Goblin 2", 50),
+    ]
+    assert refusal(game, GOBLINS, copies=3).code == "character_exists"
+    assert "too long" in refusal(game, GOBLINS, id="g" * 63, copies=2).detail
+
+
+def test_the_roster_is_bounded():
+    game = game_of(TEMPLATE, ACE)
+    ace = game.state.characters["ace"]
+    game.state = msgspec.structs.replace(
+        game.state, characters={str(n): ace for n in range(MAX_CHARACTERS - 1)}
+    )
+    assert refusal(game, GOBLINS, copies=2).code == "too_many_characters"
+
+
+def test_an_edit_needs_a_change_and_the_gm():
+    game = game_of(JAK)
+    assert game.refused("phil.edit_character", character="jak").code == "nothing_to_change"
+    assert game.refused("phil.edit_character", player("jak"), character="jak", name="J").code == "gm_only"
+    assert game.refused("phil.edit_character", character="ace", name="A").code == "unknown_character"
+
+
+def test_an_edit_can_empty_a_field():
+    game = game_of(JAK)
+    edit = game.do("phil.edit_character", character="jak", armour=None, reason="stolen")
+    assert (game["jak"]["armour"], edit.told) == (None, "The GM changes Jak Snide: armour.")
+
+
+def test_unhiding_a_character_announces_it_and_hiding_it_takes_it_from_view():
+    game = game_of(ACE | {"hidden": True})
+    assert game.do("phil.edit_character", character="ace", hidden=False).told == "Ace appears."
+    assert game.do("phil.edit_character", character="ace", hidden=True).seen == []
+    assert game.view(public=True)["characters"] == {}
+
+
+def test_an_override_sets_a_track_within_its_maximum_and_announces_health():
+    game = game_of(ACE)
+    assert game.do("phil.override", character="ace", hp=0, reason="a trap").told == "Ace is down."
+    assert game.refused("phil.override", character="ace", hp=66).code == "above_maximum"
+
+
+def test_a_removed_character_leaves_the_encounter_first():
+    game = game_of(JAK, ACE, fight("jak", "ace"))
+    assert (
+        game.do("remove_character", character="jak").told
+        == "Jak Snide leaves the fight. Jak Snide leaves the game."
+    )
+    assert (list(game.view()["characters"]), game.view()["encounter"]["members"]) == (["ace"], ["ace"])

@@ -1,0 +1,108 @@
+"""Most of these play two games that differ only in a secret, and compare all that a player gets."""
+
+import pytest
+
+from tests.rules.game import player
+from tests.rules.phil.book import JAK
+from tests.rules.phil.playing import fight, game_of, npc, refusal, send, turn
+
+JAKS = player("jak")
+STAB = {"type": "phil.attack", "attacker": "jak", "target": "ogre", "keep_turn": True}
+GRA = {"type": "phil.cast", "caster": "jak", "spell": "Gra", "keep_turn": True}
+LEAVE = {"type": "leave_encounter", "character": "ghost"}
+GHOST = npc("ghost", hidden=True, initiative=3, skills=[{"name": "Fire magic", "rank": 4}], mana=50)
+
+
+def witnessed(game, *commands):
+    outcomes = [send(game, command) for command in commands]
+    return [(o.seen, o.told) for o in outcomes], game.view(public=True), game.options("jak", JAKS)
+
+
+def test_a_closed_npcs_numbers_leave_no_trace():
+    moves = [
+        fight("jak", "ogre"),
+        STAB | {"faces": [20, 1, 6]},
+        STAB | {"faces": [20, 6], "critical": 2},
+        GRA | {"targets": ["ogre"], "faces": [20, 1, 3]},
+        GRA | {"spell": "Enchant Weapon", "targets": ["ogre"], "choice": "at", "faces": [5]},
+        STAB | {"attacker": "ogre", "target": "jak", "faces": [1, 20]},
+        {"type": "award_xp", "characters": ["ogre"], "amount": 1000},
+        {"type": "phil.rest", "characters": ["ogre"], "overrule": True},
+    ]
+    weak = npc("ogre", hp=500, at=3, pa=1, initiative=-2)
+    strong = npc("ogre", hp=900, at=9, pa=8, initiative=1, armour="Mail", weapons=["Sword"], level=3)
+    assert witnessed(game_of(JAK, weak), *moves) == witnessed(game_of(JAK, strong), *moves)
+
+
+def test_a_player_sees_his_own_dice_and_losses_and_no_contest_totals():
+    game = game_of(JAK, npc("ogre"))
+    assert send(game, STAB, faces=[20, 1, 6]).told == (
+        "Jak Snide rolls 1d20 (attack): 20, base +8, Daggers +4, Dagger -1 = 31. Jak Snide hits Ogre. "
+        "Jak Snide rolls 1d6 (damage): 6, STR +1, Dagger +2 = 9. Ogre is hurt."
+    )
+    blow = send(game, STAB, attacker="ogre", target="jak", faces=[20, 1, 6])
+    assert blow.told.endswith("= 12. Ogre hits Jak Snide. Jak Snide takes 6 damage. Jak Snide is hurt.")
+
+
+def test_an_open_npc_shows_everything():
+    blow = send(game_of(JAK, npc("ogre", open=True, armour="Mail")), STAB, faces=[20, 1, 6])
+    assert blow.told == blow.text
+
+
+@pytest.mark.parametrize("faces", [[6, 6], [2, 3], [1, 1]])
+def test_a_hidden_combatant_joins_and_leaves_without_a_trace(faces):
+    game = game_of(JAK, npc("ogre"), GHOST, fight("jak", "ogre"))
+    _, *before = witnessed(game)
+    for move in ({"type": "join_encounter", "characters": ["ghost"], "faces": faces}, LEAVE):
+        assert witnessed(game, move) == ([([], "")], *before)
+
+
+def test_on_a_hidden_turn_the_marker_stays_and_refusals_name_nobody():
+    game = game_of(JAK, npc("ogre", initiative=4), GHOST, fight("jak", "ogre", "ghost"))
+    game.do("phil.end_turn")
+
+    def players_lot():
+        refusals = [refusal(game, STAB, JAKS), game.refused("phil.end_turn", JAKS)]
+        return witnessed(game), [(r.code, r.detail) for r in refusals]
+
+    on_the_ogres_turn = players_lot()
+    game.do("phil.end_turn")
+    assert (turn(game), turn(game, public=True)) == ((1, "ghost"), (1, "ogre"))
+    assert players_lot() == on_the_ogres_turn
+
+
+def test_a_hidden_combatant_who_goes_first_leaves_the_marker_on_the_next():
+    game = game_of(npc("ogre"), GHOST, fight("ogre", "ghost"))
+    assert (turn(game), turn(game, public=True)) == ((1, "ghost"), (1, "ogre"))
+    assert game.view(public=True)["waiting_for"] == ["ogre"]
+
+
+@pytest.mark.parametrize(
+    "aim", [lambda who: STAB | {"target": who}, lambda who: GRA | {"targets": ["jak", who]}]
+)
+def test_aiming_at_a_hidden_character_is_like_aiming_at_none(aim):
+    with_ghost, without = (refusal(game, aim("ghost"), JAKS) for game in (game_of(JAK, GHOST), game_of(JAK)))
+    assert (with_ghost.code, with_ghost.detail) == (without.code, without.detail)
+
+
+def test_what_a_hidden_caster_does_to_a_visible_character_is_delivered():
+    foi = send(game_of(JAK, GHOST), GRA, caster="ghost", spell="Foi", targets=["jak"], faces=[20, 1, 2])
+    assert foi.told.endswith("Something hits Jak Snide. Jak Snide takes 12 damage. Jak Snide is hurt.")
+
+
+def test_a_hidden_target_in_the_arc_causes_no_visible_roll():
+    alone = witnessed(game_of(JAK, npc("ogre"), GHOST), GRA | {"targets": ["ogre"], "faces": [1, 20]})
+    both = GRA | {"targets": ["ogre", "ghost"], "faces": [1, 20, 1, 6]}
+    assert witnessed(game_of(JAK, npc("ogre"), GHOST), both) == alone
+
+
+def test_a_closed_npcs_spell_is_not_named():
+    game = game_of(JAK, GHOST | {"hidden": False})
+    assert send(game, GRA, caster="ghost", spell="Gifoi", targets=["jak"]).told.startswith(
+        "Ghost casts a spell on Jak Snide."
+    )
+
+
+def test_a_player_who_runs_a_closed_npc_gets_no_buttons_from_its_sheet():
+    options = game_of(GHOST | {"hidden": False}).options("ghost", player("ghost"))
+    assert [option["label"] for option in options] == ["Thrust", "Slash", "Chop"]
