@@ -1,0 +1,307 @@
+/**
+ * A client for Rollbook, with no dependencies. It retries without doubling anything, resumes the feed by
+ * itself, and keeps a mirror of the state. /openapi.json has the full types of commands and events.
+ *
+ * @typedef {Record<string, any>} Fields
+ * @typedef {{type: string} & Fields} Command
+ * @typedef {{type: string} & Fields} GameEvent
+ * @typedef {{name: string, value: number, maximum: number}} Bar
+ * @typedef {{id: string, name: string, npc: boolean, hidden: boolean, open: boolean, health: string,
+ *   severity: number, conditions: string[], bars?: Bar[]} & Fields} Character
+ * @typedef {{id: number, name: string | null, round: number, members: string[]} & Fields} Encounter
+ * @typedef {{seq: number, mark: string, characters: Record<string, Character>, encounter: Encounter | null,
+ *   waiting_for: string[], time: string} & Fields} State
+ * @typedef {{characters: Record<string, Character | null>} & Fields} Changes
+ * @typedef {{seq: number, mark: string, text: string, events: GameEvent[], changes?: Changes} & Fields} Action
+ * @typedef {{id: string, gm_token: string}} Founded
+ * @typedef {Record<string, string | number | null | undefined>} Query
+ *
+ * @typedef {object} Settings
+ * @property {string} [token]
+ * @property {string | URL} [url] Where the service is; by default, where this module came from.
+ * @property {number} [attempts] How often a request is tried: 8 by default.
+ * @property {number} [timeout] Milliseconds that one attempt may wait for its reply: 30,000 by default.
+ *
+ * @typedef {object} Call
+ * @property {Query} [query]
+ * @property {Fields | Blob} [body]
+ * @property {Record<string, string>} [headers]
+ * @property {boolean} [repeatable] Whether sending it twice is harmless; by default, unless it is a POST.
+ *
+ * @typedef {object} Watching
+ * @property {number} [after] The seq to go on from.
+ * @property {string} [mark] The mark that came with that seq.
+ * @property {number} [silence] Milliseconds without a frame that mean a dead socket: 45,000 by default.
+ * @property {(state: State, reset: boolean) => void} [onState] The first state, and any after a reset.
+ * @property {(action: Action, state: State) => void} [onAction] Each action, once and in order.
+ * @property {(live: boolean) => void} [onStatus] The socket has come up, or gone down.
+ * @property {(code: number, reason: string) => void} [onEnd] The service has refused the feed for good.
+ */
+
+const PASSING_STATUSES = [429, 502, 503, 504];
+const FINAL_CLOSES = [4400, 4401, 4403, 4404];
+
+/** A refusal, with the fields of its RFC 9457 problem. `status` is 0 if no reply ever came. */
+export class Problem extends Error {
+  /** @param {{status: number, code: string, detail: string} & Fields} body */
+  constructor(body) {
+    super(body.detail);
+    this.name = "Problem";
+    this.status = body.status;
+    this.code = body.code;
+    this.body = body;
+  }
+}
+
+/** The service, as one token reaches it. */
+export class Rollbook {
+  /** @param {Settings} [settings] */
+  constructor({ token, url = new URL(".", import.meta.url), attempts = 8, timeout = 30_000 } = {}) {
+    this.token = token;
+    this.url = new URL(String(url).replace(/\/?$/, "/"));
+    this.attempts = attempts;
+    this.timeout = timeout;
+  }
+
+  /**
+   * Any route. The reply is parsed if it is JSON, and is text otherwise.
+   * @param {string} method @param {string} path Such as `v1/systems`. @param {Call} [call]
+   * @returns {Promise<any>}
+   */
+  async request(method, path, { query = {}, body, headers = {}, repeatable = method !== "POST" } = {}) {
+    const url = new URL(path, this.url);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
+    }
+    const sent = new Headers(headers);
+    if (this.token) sent.set("Authorization", `Bearer ${this.token}`);
+    if (body) sent.set("Content-Type", body instanceof Blob ? "application/x-ndjson" : "application/json");
+    const init = { method, headers: sent, body: body instanceof Blob ? body : JSON.stringify(body) };
+    // An upload takes as long as it takes.
+    const timeout = body instanceof Blob ? undefined : this.timeout;
+
+    for (let attempt = 1; ; attempt++) {
+      const { value, problem, wait } = await tryOnce(url, init, timeout);
+      if (!problem) return value;
+      // Only a 429 is sure to have done nothing.
+      const passing = problem.status === 0 || PASSING_STATUSES.includes(problem.status);
+      if (attempt >= this.attempts || !(repeatable ? passing : problem.status === 429)) throw problem;
+      await new Promise((wake) => setTimeout(wake, Math.max(wait ?? 0, backoff(attempt))));
+    }
+  }
+
+  /** @param {{name: string, system: string, house_rules?: Fields}} session @returns {Promise<Founded>} */
+  createSession(session) {
+    return this.request("POST", "v1/sessions", { body: session });
+  }
+
+  /** @param {Blob} file An export. @param {string} [name] @returns {Promise<Founded>} */
+  importSession(file, name) {
+    return this.request("POST", "v1/imports", { body: file, query: { name } });
+  }
+
+  /** @param {string} id @param {string} [as] A role, or with a GM's token the id of a player's token. */
+  session(id, as) {
+    return new Session(this, id, as);
+  }
+}
+
+/** One session, in one view. */
+export class Session {
+  /** @param {Rollbook} service @param {string} id @param {string} [as] */
+  constructor(service, id, as) {
+    this.service = service;
+    this.id = id;
+    this.as = as;
+    this.path = `v1/sessions/${encodeURIComponent(id)}`;
+  }
+
+  /** Any route of the session. @param {string} method @param {string} path @param {Call} [call] */
+  request(method, path, call = {}) {
+    return this.service.request(method, this.path + path, { ...call, query: { as: this.as, ...call.query } });
+  }
+
+  /** @param {string} path Such as `/totals`. @param {Query} [query] */
+  get(path, query = {}) {
+    return this.request("GET", path, { query });
+  }
+
+  /**
+   * Send a command, which takes effect once however often it has to be sent.
+   * @param {Command} command
+   * @param {{key?: string, head?: {seq: number, mark: string}}} [options] `key` is your own idempotency key.
+   *   With `head`, such as a state, the command is refused if the session has moved past it.
+   * @returns {Promise<Action>}
+   */
+  act(command, { key = newKey(), head } = {}) {
+    const headers = { "Idempotency-Key": key, ...(head && { "If-Match": `"${head.seq}-${head.mark}"` }) };
+    return this.request("POST", "/actions", { body: command, headers, repeatable: true });
+  }
+
+  /** The odds of a move, or the effects of a revision. @param {Command} command @returns {Promise<Fields>} */
+  preview(command) {
+    return this.request("POST", "/previews", { body: command, repeatable: true });
+  }
+
+  /** @param {number} [at] A seq. @returns {Promise<State>} */
+  state(at) {
+    return this.get("/state", { at });
+  }
+
+  /** A page of the log. @param {Query} [query] @returns {Promise<{actions: Action[], next: number | null}>} */
+  actions(query) {
+    return this.get("/actions", query);
+  }
+
+  /** @param {Watching} [watching] */
+  watch(watching = {}) {
+    return new Feed(this, watching);
+  }
+}
+
+/** A feed that reconnects until it is closed or refused. `state` mirrors the session's. */
+export class Feed {
+  /** @type {State | undefined} */ state;
+  /** @type {WebSocket | undefined} */ #socket;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */ #timer;
+  #session;
+  #watching;
+  #cursor;
+  #failures = 0;
+  #live = false;
+  #reset = false;
+
+  /** @param {Session} session @param {Watching} watching */
+  constructor(session, watching) {
+    this.#session = session;
+    this.#watching = watching;
+    this.#cursor = { after: watching.after, mark: watching.mark };
+    this.#connect();
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = undefined;
+  }
+
+  #connect() {
+    const { service, path, as } = this.#session;
+    const socket = new WebSocket(new URL(`${path}/feed`, service.url).href.replace(/^http/, "ws"));
+    socket.onopen = () => socket.send(JSON.stringify({ token: service.token, as, ...this.#cursor }));
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code, reason }) => this.#lose(code, reason);
+    this.#socket = socket;
+    this.#expectFrame();
+  }
+
+  /** A socket whose peer has vanished may never close by itself. */
+  #expectFrame() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#lose(1006, ""), this.#watching.silence ?? 45_000);
+  }
+
+  /** @param {number} code @param {string} reason */
+  #lose(code, reason) {
+    this.close();
+    const final = FINAL_CLOSES.includes(code);
+    if (!final) this.#timer = setTimeout(() => this.#connect(), backoff(++this.#failures));
+    this.#setLive(false);
+    if (final) tell(this.#watching.onEnd, code, reason);
+  }
+
+  /** @param {boolean} live */
+  #setLive(live) {
+    if (live === this.#live) return;
+    this.#live = live;
+    tell(this.#watching.onStatus, live);
+  }
+
+  /** @param {Fields} frame */
+  #receive(frame) {
+    this.#expectFrame();
+    if (frame.type === "reset") {
+      this.#reset = true;
+      return;
+    }
+    this.#cursor = { after: frame.seq, mark: frame.mark };
+    if (frame.type === "state") {
+      // A plain resume repeats the state that the listener already has.
+      const [fresh, reset] = [!this.state, this.#reset];
+      this.state = frame.state;
+      this.#reset = false;
+      if (fresh || reset) tell(this.#watching.onState, frame.state, reset);
+      if (this.#socket) this.#setLive(true);
+    } else {
+      this.#failures = 0;
+    }
+    for (const action of frame.actions ?? []) {
+      if (!this.#socket || !this.state) return;
+      this.state = applyAction(this.state, action);
+      tell(this.#watching.onAction, action, this.state);
+    }
+  }
+}
+
+/**
+ * The state after an action from the feed or from `act`. The old state is left as it was.
+ * @param {State} state @param {Action} action @returns {State}
+ */
+export function applyAction(state, { seq, mark, changes }) {
+  const everyone = Object.entries({ ...state.characters, ...changes?.characters });
+  const characters = Object.fromEntries(everyone.flatMap(([id, view]) => (view ? [[id, view]] : [])));
+  return { ...state, ...changes, characters, seq, mark };
+}
+
+/**
+ * @param {URL} url @param {RequestInit} init @param {number} [timeout]
+ * @returns {Promise<{value?: any, problem?: Problem, wait?: number}>}
+ */
+async function tryOnce(url, init, timeout) {
+  const abort = new AbortController();
+  const timer = timeout ? setTimeout(() => abort.abort(), timeout) : undefined;
+  try {
+    const response = await fetch(url, { ...init, signal: abort.signal });
+    clearTimeout(timer);
+    const { status, headers } = response;
+    const isJson = /^application\/(problem\+)?json(;|$)/.test(headers.get("Content-Type") ?? "");
+    const value = await (isJson ? response.json() : response.text());
+    if (response.ok) return { value };
+    const unexplained = { code: "http_error", detail: `The server answered with status ${status}.` };
+    const retryAfter = headers.get("Retry-After") ?? "0";
+    const wait = /^\d+$/.test(retryAfter) ? 1000 * Number(retryAfter) : Date.parse(retryAfter) - Date.now();
+    return { problem: new Problem({ ...unexplained, ...(isJson && value), status }), wait: wait || 0 };
+  } catch {
+    return {
+      problem: new Problem({ status: 0, code: "unreachable", detail: "Rollbook cannot be reached." }),
+    };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Jittered, so that a crowd does not come back all at once. @param {number} failures */
+function backoff(failures) {
+  return Math.min(4000, 125 * 2 ** failures) * (0.5 + Math.random() / 2);
+}
+
+/** `crypto.randomUUID` is missing on plain-HTTP origins. */
+function newKey() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
+/**
+ * A listener's error is reported as uncaught, and costs the feed nothing.
+ * @template {unknown[]} A @param {((...values: A) => void) | undefined} listener @param {A} values
+ */
+function tell(listener, ...values) {
+  try {
+    listener?.(...values);
+  } catch (error) {
+    queueMicrotask(() => {
+      throw error;
+    });
+  }
+}
