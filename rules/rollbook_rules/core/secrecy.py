@@ -92,6 +92,15 @@ def named(data: Data) -> list[str]:
     return ids
 
 
+def parties(data: Data) -> tuple[str | None, str | None]:
+    """Whom the data is about, and the other character in it: an attacker, say, but not a list."""
+    _, subject, references, _ = marks_of(type(data))
+    for name in references:
+        if name != subject and isinstance(other := getattr(data, name), str):
+            return getattr(data, subject) if subject else None, other
+    return getattr(data, subject) if subject else None, None
+
+
 def is_shown(data: Data, exposures: Exposures) -> bool:
     """Whether a player may know of the data at all."""
     clearances, subject_field, _, _ = marks_of(type(data))

@@ -82,7 +82,11 @@ class Cast(SkillRoll, tag="phil.cast"):
             elif not self.attempt(table, caster.id, "casting", "caster", terms):
                 reached = []
         if reached:
-            self._take_effect(table, spell, rank, working, reached)
+            table.in_turn(
+                lambda table, reached: self._take_effect(table, spell, rank, working, reached),
+                [reached],
+                lambda state, _: None,
+            )
         if not self.keep_turn:
             turns.acted(table, caster.id)
 

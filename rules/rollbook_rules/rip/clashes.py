@@ -53,6 +53,23 @@ def roll_order(table: RipTable, reaches: Mapping[str, int]) -> list[tuple[str, .
     return places
 
 
+def _attack_at_once(table: RipTable, place: Sequence[Plan]) -> None:
+    moment = table.state
+    standing = [plan for plan in place if not lapses(table, plan)]
+    committed = {plan.attack.attacker for plan in standing}
+    for plan in standing:
+        if plan.attack.target in committed:
+            plan = plan._replace(attack=replace(plan.attack, reaction="none"))
+        carry_out(table, plan, moment if len(standing) > 1 else None)
+
+
+def _those_involved(state: RipState, places: Sequence[Sequence[Plan]]) -> object:
+    """All of the state that the attacks still to come depend on."""
+    attacks = [plan.attack for place in places for plan in place]
+    cast = dict.fromkeys([who for attack in attacks for who in (attack.attacker, attack.target)])
+    return [(state.characters[who], actions.doing_of(state, who)) for who in cast], state.waiting_attacks
+
+
 class Attacks(Command, tag="rip.attacks"):
     """Several strikes and shots as one action. One that has become impossible by its turn lapses."""
 
@@ -72,14 +89,7 @@ class Attacks(Command, tag="rip.attacks"):
     }
 
     def decide(self, table: RipTable) -> None:
-        for place in self._places(table, self._admit(table)):
-            moment = table.state
-            standing = [plan for plan in place if not lapses(table, plan)]
-            committed = {plan.attack.attacker for plan in standing}
-            for plan in standing:
-                if plan.attack.target in committed:
-                    plan = plan._replace(attack=replace(plan.attack, reaction="none"))
-                carry_out(table, plan, moment if len(standing) > 1 else None)
+        table.in_turn(_attack_at_once, self._places(table, self._admit(table)), _those_involved)
 
     def _admit(self, table: RipTable) -> list[Plan]:
         if self.order != "listed":

@@ -10,7 +10,7 @@ from rollbook.history.views import clearance_for, is_visible, show_action, show_
 from rollbook.store.log import Log
 from rollbook.store.search import Filters, candidates
 from rollbook_rules.core.messages import tag_of
-from rollbook_rules.core.secrecy import Shown, named
+from rollbook_rules.core.secrecy import Shown, parties
 
 BATCH = 101
 
@@ -104,7 +104,7 @@ def _placed(version: Version, filters: Filters) -> bool:
 
 
 def _holds(version: Version, clearance: Audience, filters: Filters) -> bool:
-    """Whether one event that the viewer sees is of the type, and names the character, asked for."""
+    """Whether one event that the viewer sees is of the type, and involves the character, asked for."""
     character, kind = filters.character, filters.type
     if character is None and kind is None:
         return True
@@ -113,4 +113,6 @@ def _holds(version: Version, clearance: Audience, filters: Filters) -> bool:
         if character is not None and version.screen.exposure(character) == "hidden":
             return False
         events = [event for event, _ in seen(version, clearance)]
-    return any(kind in (None, tag_of(type(event))) and character in (None, *named(event)) for event in events)
+    return any(
+        kind in (None, tag_of(type(event))) and character in (None, *parties(event)) for event in events
+    )

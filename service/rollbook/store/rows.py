@@ -7,7 +7,7 @@ import msgspec
 from rollbook.history.codec import Codec
 from rollbook.history.log import FORMAT, Action, Audience, Screen, Version
 from rollbook_rules.core.messages import Actor
-from rollbook_rules.core.secrecy import marks_of, named
+from rollbook_rules.core.secrecy import parties
 from rollbook_rules.dice.source import Origin
 
 Row = tuple[object, ...]
@@ -46,9 +46,6 @@ class Rows(NamedTuple):
 
     def _add_events(self, session: str, version: Version) -> None:
         for position, event in enumerate(version.events):
-            subject = marks_of(type(event)).subject
-            character = getattr(event, subject) if subject else None
-            others = [who for who in named(event) if who != character]
             self.events.append(
                 (
                     session,
@@ -59,8 +56,7 @@ class Rows(NamedTuple):
                     version.audiences[position],
                     event.changes_state,
                     event.__struct_config__.tag,
-                    character,
-                    others[0] if others else None,
+                    *parties(event),
                     _encode(event),
                 )
             )

@@ -96,7 +96,7 @@ revisions = Table(
     Index("revisions_by_seq", "session", "seq", "slot"),
 )
 
-# `character` is whom the event is about, and `other` is the next character that it names.
+# `character` is whom the event is about, and `other` is the other party to it.
 events = Table(
     "events",
     metadata,

@@ -289,3 +289,22 @@ def test_a_hidden_combatant_whose_turn_is_next_changes_nothing_for_a_player():
         return ask(game, "phil.attack", player("jak"), attacker="jak", target="seen")
 
     assert odds_with("lurker") == odds_with()
+
+
+def test_six_goblins_in_phils_game_have_exact_odds():
+    game = phil(*map(goblin, GOBLINS), {"type": "start_encounter", "characters": ["jak", *GOBLINS]})
+    found = ask(game, "phil.group_attack", characters=GOBLINS, target="jak")
+    # Jak rolls against the first, whom he leads by 3, and then has a bare 11.
+    hits = [136 / 400] + [17 / 20] * 5
+    assert (found.targets[0].damage.mean, found.error) == (pytest.approx(3.5 * sum(hits)), 0)
+
+
+def test_a_strong_area_spell_on_six_has_exact_odds():
+    found = ask(phil(*map(goblin, GOBLINS)), "phil.cast", caster="jak", spell="Gigra", targets=GOBLINS)
+    assert ([target.down for target in found.targets], found.error) == (pytest.approx([0.7725] * 6), 0)
+
+
+def test_six_goblins_in_rip_have_odds_within_their_error():
+    game = fight(ann={**SWORDSMAN, "fate": 2}, **dict.fromkeys(GOBLINS, SWORDSMAN))
+    found = ask(game, "rip.attacks", attacks=[blow(name, "ann") for name in GOBLINS])
+    assert 0 <= 1 - (1 - 282546 / 1679615) ** 6 - found.targets[0].hit <= found.error < 0.001

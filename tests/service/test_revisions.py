@@ -1,0 +1,207 @@
+"""Undo, redo, amend and rewind, and their previews."""
+
+import pytest
+
+from tests.rules.phil import book
+from tests.servers import mirrored, sql
+
+CHOP = {"type": "phil.attack", "attacker": "jak", "target": "ace", "style": "chop"}
+BLOW = CHOP | {"faces": [19, 2, 4, 4]}
+ROLL = {"type": "roll", "dice": "10d20"}
+
+
+@pytest.fixture
+def gm(phil):
+    for command in book.CAST:
+        phil.do(command)
+    return phil
+
+
+def story(seat):
+    return {name: part for name, part in seat.state().items() if name not in ("seq", "mark")}
+
+
+def rolls(action):
+    return [event for event in action["events"] if event["type"] == "rolled"]
+
+
+def told(seat, seq):
+    return seat.get(f"/actions/{seq}", view="story")
+
+
+def test_undo_restores_what_was_and_adds_nothing_back(gm):
+    gm.do("phil.override", character="jak", hp=60, mana=5)
+    gm.do("heal", character="jak", amount=20)
+    gm.do("undo")
+    assert gm["jak"]["hp"] == 60
+    gm.do("phil.cast", caster="jak", spell="Gifoi", targets=["ace"])
+    assert (gm["jak"]["hp"], gm["jak"]["mana"]) == (53, 0)
+    gm.do("undo")
+    assert (gm["jak"]["hp"], gm["jak"]["mana"]) == (60, 5)
+
+
+def test_undo_walks_back_through_everything_and_redo_walks_forward(gm):
+    stories = [story(gm)]
+    for command in (book.INITIATIVE, BLOW | {"critical": 5}, book.AWARD | {"amount": 1000}):
+        gm.do(command)
+        stories.append(story(gm))
+    for earlier in reversed(stories[:-1]):
+        gm.do("undo")
+        assert story(gm) == earlier
+    for later in stories[1:]:
+        gm.do("redo")
+        assert story(gm) == later
+    assert gm.refused(409, "redo")["code"] == "nothing_to_redo"
+
+
+def test_an_effect_that_expired_comes_back_and_ticks_once(gm):
+    gm.do(book.INITIATIVE)
+    gm.do("add_effect", character="jak", name="Brief", lasts={"turn": {"of": "gary"}})
+    gm.do("add_effect", character="jak", name="Long", lasts={"turn": {"of": "gary", "turns": 3}})
+    gm.do("phil.end_turn")
+    gm.do("undo")
+    assert [effect["name"] for effect in gm["jak"]["effects"]] == ["Brief", "Long"]
+    gm.do("phil.end_turn")
+    assert [(effect["name"], effect["until_turn"]["turns"]) for effect in gm["jak"]["effects"]] == [
+        ("Long", 2)
+    ]
+
+
+def test_once_play_has_gone_on_a_redo_must_name_its_action(gm):
+    roll = gm.do(ROLL)
+    gm.do("undo")
+    gm.do("note", text="On we go.")
+    gm.refused(409, "redo")
+    gm.do("redo", seq=roll["seq"])
+    assert told(gm, roll["seq"])["events"] == roll["events"]
+
+
+def test_an_undone_roll_stays_in_sight_marked(gm):
+    roll = gm.do(ROLL)
+    gm.do("undo")
+    seen = gm.invite("spectator").get(f"/actions/{roll['seq']}")
+    assert (seen["status"], rolls(seen)[0]["faces"]) == ("undone", rolls(roll)[0]["faces"])
+
+
+def test_a_blow_meant_for_another_keeps_its_faces(gm):
+    blow = gm.do(BLOW)
+    gm.do("damage", character="ace", amount=1)
+    gm.do("amend", seq=blow["seq"], command=CHOP | {"target": "gary"})
+    assert (gm["ace"]["hp"], gm["gary"]["hp"]) == (64, 57)
+    assert [roll["faces"] for roll in rolls(told(gm, blow["seq"]))] == [[19], [2], [4, 4]]
+    assert gm.state(at=blow["seq"])["characters"]["ace"]["hp"] == 52
+
+
+def test_armour_that_was_wrong_all_along_changes_only_the_blows(gm):
+    blows = [gm.do(BLOW)["seq"] for _ in range(2)]
+    gm.do(ROLL)
+    amend = gm.do("amend", seq=3, command=book.ACE | {"armour": {"name": "Mail", "ac": 3}})
+    assert [entry["seq"] for entry in amend["revised"]] == [3, *blows]
+    assert gm["ace"]["hp"] == 45
+    gm.do("undo")
+    assert gm["ace"]["hp"] == 39
+
+
+def test_a_critical_is_called_after_the_roll(gm):
+    blow = gm.do(BLOW)
+    assert "critically" in gm.do("amend", seq=blow["seq"], command=blow["command"] | {"critical": 4})["text"]
+    assert gm["ace"]["hp"] == 13
+
+
+def test_a_die_that_was_never_drawn_is_rolled_now_marked_and_kept(gm):
+    miss = gm.do(CHOP, faces=[10, 9])
+    amend = {"type": "amend", "seq": miss["seq"], "command": CHOP | {"style": "thrust"}}
+    later = gm.do(ROLL)
+    preview = gm.preview(amend)
+    assert (preview["needs_roll"], preview["uncertain"], preview["changes"]) == (
+        miss["seq"],
+        [later["seq"]],
+        None,
+    )
+    gm.do(amend)
+    first = rolls(told(gm, miss["seq"]))
+    assert [roll["late"] for roll in first] == [False, False, True]
+    gm.do("undo")
+    assert gm.preview(amend)["needs_roll"] is None
+    gm.do(amend)
+    assert rolls(told(gm, miss["seq"])) == first
+
+
+def test_a_conflict_refuses_the_whole_revision_until_it_cascades(gm):
+    blow = gm.do(BLOW)
+    gm.do(ROLL)
+    before = gm.state()
+    conflicts = gm.refused(409, "undo", seq=3)["conflicts"]
+    assert [(conflict["seq"], conflict["code"]) for conflict in conflicts] == [
+        (blow["seq"], "unknown_character")
+    ]
+    assert gm.preview("undo", seq=3)["conflicts"] == conflicts
+    assert gm.state() == before
+
+    gm.do("undo", seq=3, cascade=True)
+    assert [action["seq"] for action in gm.log(view="story")] == [1, 2, 5]
+    gm.do("redo", seq=3)
+    assert gm.state()["characters"] == before["characters"]
+
+
+def test_an_amend_that_the_rules_refuse_gets_their_refusal(gm):
+    blow = gm.do(BLOW)
+    refusal = gm.refused(422, "amend", seq=blow["seq"], command=CHOP | {"target": "nobody"}, cascade=True)
+    assert refusal["code"] == "unknown_character"
+
+
+def test_a_rewind_takes_back_moves_and_revisions_and_can_be_taken_back(gm):
+    blow = gm.do(BLOW)
+    then = story(gm)
+    gm.do("amend", seq=blow["seq"], command=CHOP | {"critical": 2})
+    gm.do("undo", seq=2)
+    gm.do(book.AWARD)
+    now = story(gm)
+    gm.do("rewind", seq=blow["seq"])
+    assert story(gm) == then
+    gm.do("undo")
+    assert story(gm) == now
+    gm.do("rewind", seq=0)
+    assert gm.state()["characters"] == {}
+
+
+def test_a_preview_shows_before_and_after_and_is_what_then_happens(gm):
+    blow = gm.do(BLOW)
+    amend = {"type": "amend", "seq": blow["seq"], "command": CHOP | {"critical": 4}}
+    preview = gm.preview(amend)
+    assert gm.state()["seq"] == blow["seq"]
+    done = gm.do(amend)
+    assert preview["revised"][0]["before"]["events"] == blow["events"]
+    assert ([entry["after"] for entry in preview["revised"]], preview["changes"]) == (
+        done["revised"],
+        done["changes"],
+    )
+
+
+def test_the_feed_corrects_an_overlay(gm):
+    overlay = gm.invite("spectator")
+    blow = gm.do(BLOW, critical=4)
+    with overlay.watch() as feed:
+        gm.do("undo")
+        (undo,) = feed.actions(1)
+    assert undo["revised"] == [{"seq": blow["seq"], "standing": False, "events": [], "text": ""}]
+    assert mirrored(feed.first["state"], undo) == overlay.state() != feed.first["state"]
+
+
+def test_an_action_played_under_an_older_rule_is_not_changed_unasked(server, gm):
+    blow = gm.do(BLOW)
+    gm.do(ROLL)
+    # As if the rules had once given this blow another total.
+    sql(
+        server.database,
+        f"""DO $$ BEGIN SET LOCAL session_replication_role = replica;
+        UPDATE events SET data = replace(data::text, '"attack":25', '"attack":26')::json
+        WHERE session = '{gm.session}'; END $$""",
+    )
+    gm.do("undo", seq=blow["seq"])
+    gm.do("redo")
+    assert "26 against" in told(gm, blow["seq"])["text"]
+    (conflict,) = gm.refused(409, "undo", seq=2)["conflicts"]
+    assert (conflict["seq"], conflict["code"]) == (blow["seq"], "rule_changed")
+    gm.do("undo", seq=2, cascade=True)
+    assert "25 against" in told(gm, blow["seq"])["text"]
