@@ -1,19 +1,32 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.venv/tools/bin:/usr/sbin
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint bench faults soak contracts lock
 
 demo: .venv/installed
 	$(BIN)/rollbook serve --demo
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: .venv/installed
+lint: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx biome ci
+	npx tsc
+
+bench: .venv/installed tests/bench/peers/node_modules/.package-lock.json
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group bench --constraints requirements.lock
+	$(BIN)/python -m tests.bench $(PARTS)
+
+faults soak: .venv/installed
+	$(BIN)/python -m tests.operations.$@
+
+contracts: .venv/installed
+	$(BIN)/python -m rollbook.api.contract
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
@@ -26,3 +39,13 @@ $(BIN)/uv:
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@
+
+.venv/has-tools: tests/tools.py | .venv/installed
+	$(BIN)/python -m tests.tools
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json | .venv/has-tools
+	npm ci --silent
+
+tests/bench/peers/node_modules/.package-lock.json: tests/bench/peers/package-lock.json | .venv/has-tools
+	npm ci --silent --prefix tests/bench/peers

@@ -1,0 +1,70 @@
+"""Long campaigns, played by the real rules and written straight to the database."""
+
+import random
+from itertools import cycle
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook.history.codec import codec_of
+from rollbook.history.deciding import decide
+from rollbook.history.revisions import Undo, Undone
+from rollbook.play.committing import stamp
+from rollbook.play.founding import found, new_session_id
+from rollbook.store.database import Database
+from rollbook.store.rows import Rows
+from rollbook_rules.registry import SYSTEMS
+from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
+from tests.rules.game import GM
+
+PHIL = SYSTEMS["phil"]
+
+
+def parsed(command):
+    return msgspec.convert(command, codec_of(PHIL).any_request)
+
+
+def campaign(characters, events, seasoned=True):
+    """Attacks. A `seasoned` one has an undo in fifty, and a middle half that is secret but for 1 in 100."""
+    npc = {"type": "phil.add_character", "npc": True, "stat_line": STAT_LINE}
+    lurkers = [npc | {"id": f"lurker-{n}", "name": "Lurker", "hidden": True} for n in (1, 2)]
+    extras = [npc | {"id": f"extra-{n}", "name": f"Extra {n}"} for n in range(characters - 4)]
+    opening = iter(map(parsed, OPENINGS["phil"] + lurkers + extras))
+    attacks = cycle(map(parsed, ATTACKS["phil"]))
+    secret = parsed({"type": "phil.attack", "attacker": "lurker-1", "target": "lurker-2"})
+
+    rng, state, seq, written = random.Random(0), PHIL.initial_state(), 0, -characters
+    while written < events:
+        seq += 1
+        hushed = seasoned and events / 4 < written < events * 3 / 4 and seq % 100
+        command = next(opening, None) or (secret if hushed else next(attacks))
+        version, after = decide(PHIL, state, command, GM, seq, lambda sides: rng.randint(1, sides))
+        yield stamp("play", version)
+        written += len(version.events)
+        if seasoned and written > 50 and seq % 50 == 1:
+            seq += 1
+            undone = replace(version, seq=seq, standing=False, events=(), audiences=())
+            undo = {
+                "command": Undo(seq=seq - 1),
+                "events": (Undone(seq=seq - 1),),
+                "audiences": (version.news,),
+            }
+            yield stamp("undo", replace(version, slot=seq, seq=seq, dice={}, **undo), (undone,))
+        else:
+            state = after
+
+
+async def stored(url, actions):
+    session = new_session_id()
+
+    async def log():
+        rows = Rows.none()
+        for action in actions:
+            rows.add(session, action)
+            if len(rows.actions) == 2000:
+                yield rows
+                rows = Rows.none()
+        yield rows
+
+    async with Database(url) as database:
+        return await found(database, session, "A long campaign", PHIL, log())
