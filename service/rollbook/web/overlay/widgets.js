@@ -1,0 +1,118 @@
+/** What the overlay draws. Each list is cut to what fits on a stream. */
+
+import { card, crest, DOWN } from "../shared/cards.js";
+import { rollRows } from "../shared/dice.js";
+import { byId, h, patch } from "../shared/dom.js";
+import { lineup, phaseOf } from "../shared/fight.js";
+import { castOf, isVerdict, rollsIn, tollOf, verdictOf } from "../shared/outcomes.js";
+import { stamp } from "../shared/telling.js";
+import { nameOf } from "../shared/words.js";
+
+export const WIDGETS = ["party", "foes", "order", "rolls", "xp"];
+
+const MOST = { cards: 6, order: 8, rolls: 5, toll: 3, awards: 4 };
+
+/** @param {State | undefined} state */
+export function drawState(state) {
+  const party = Object.values(state?.characters ?? {}).filter(({ npc }) => !npc);
+  const foes = (state ? lineup(state) : []).map(({ character }) => character).filter(({ npc }) => npc);
+  patch(byId("party"), state && cards(party, state));
+  patch(byId("foes"), state && cards(foes, state));
+  patch(byId("order"), state?.encounter && order(state));
+}
+
+/** When there are too many, the fallen make room. @param {Character[]} characters @param {State} state */
+function cards(characters, state) {
+  const standingFirst = [...characters].sort(
+    (a, b) => Number(a.severity >= DOWN) - Number(b.severity >= DOWN),
+  );
+  const kept = standingFirst.slice(0, MOST.cards);
+  const shown = characters.filter((character) => kept.includes(character));
+  return [shown.map((character) => card(character, state)), more(characters.length - shown.length)];
+}
+
+/** @param {number} count */
+function more(count) {
+  return count > 0 && h("span", { class: "more" }, `+${count} more`);
+}
+
+/** @param {State} state */
+function order(state) {
+  const everyone = lineup(state);
+  const turn = everyone.findIndex(({ active }) => active);
+  const first = Math.max(0, Math.min(turn - 1, everyone.length - MOST.order));
+  const places = everyone.slice(first, first + MOST.order).map(({ character, active }) => {
+    const marks = {
+      "data-key": character.id,
+      "data-active": active,
+      "data-down": character.severity >= DOWN,
+    };
+    return h("li", marks, crest(character, state), h("span", {}, character.name));
+  });
+  return h(
+    "div",
+    { class: "banner" },
+    h("p", { class: "round" }, h("small", {}, "Round"), h("b", {}, state.encounter?.round)),
+    h("div", {}, h("p", { class: "phase" }, phaseOf(state)), h("ol", {}, places)),
+    more(everyone.length - places.length),
+  );
+}
+
+/**
+ * With only the dice on show, the rolls that follow the verdict wait too: a damage roll would give it away.
+ * @param {Moment | undefined} moment @param {"dice" | "outcome"} [beat]
+ */
+export function drawRoll(moment, beat) {
+  if (!moment) return patch(byId("rolls"));
+  const { action, state } = moment;
+  const settled = beat === "outcome";
+  const rolls = rollsIn(action.events);
+  const verdictAt = action.events.findIndex(isVerdict);
+  const early = verdictAt < 0 ? rolls.length : rollsIn(action.events.slice(0, verdictAt)).length;
+  const verdict = settled ? verdictOf(action.events) : undefined;
+  const toll = settled ? tollOf(action.events, state).slice(-MOST.toll) : [];
+  patch(
+    byId("rolls"),
+    h(
+      "div",
+      { class: "throw", "data-key": action.seq, "data-beat": beat, "data-tone": verdict?.tone },
+      h(
+        "div",
+        { class: "cast" },
+        h("b", {}, castOf(action.events, state) || action.actor?.name),
+        stamp(verdict),
+      ),
+      rollRows(rolls, state).slice(0, settled ? MOST.rolls : Math.min(early, MOST.rolls)),
+      settled && more(rolls.length - MOST.rolls),
+      toll.length > 0 && h("p", { class: "toll" }, toll.join(" · ")),
+    ),
+  );
+}
+
+/** @param {GameEvent} event */
+function isAward({ type }) {
+  return type === "xp_awarded" || type.endsWith(".levelled_up");
+}
+
+/** @param {Action} action */
+export function hasAwards({ events }) {
+  return events.some(isAward);
+}
+
+/** Levels come first. @param {Moment | undefined} moment */
+export function drawAwards(moment) {
+  if (!moment) return patch(byId("xp"));
+  const awards = moment.action.events.filter(isAward).sort((a, b) => (b.level ?? 0) - (a.level ?? 0));
+  const toasts = awards
+    .slice(0, MOST.awards)
+    .map(({ character, level, amount, reason }, index) =>
+      h(
+        "p",
+        { class: level ? "award level" : "award", "data-key": `${moment.action.seq} ${index}` },
+        h("b", {}, level ? `Level ${level}` : `+${amount} XP`),
+        h("span", { class: "name" }, nameOf(moment.state, character)),
+        reason && h("small", {}, reason),
+      ),
+    );
+  patch(byId("xp"), toasts);
+}
