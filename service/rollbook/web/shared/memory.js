@@ -1,0 +1,22 @@
+/** What the browser keeps between visits. Storage may be switched off or full, and the pages still work. */
+
+/** @typedef {"localStorage" | "sessionStorage"} Shelf */
+
+/** @param {string} name @param {Shelf} [shelf] @returns {any} */
+export function recall(name, shelf = "localStorage") {
+  try {
+    return JSON.parse(window[shelf].getItem(`rollbook ${name}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} name @param {unknown} value @param {Shelf} [shelf] @returns Whether it was kept. */
+export function keep(name, value, shelf = "localStorage") {
+  try {
+    window[shelf].setItem(`rollbook ${name}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
