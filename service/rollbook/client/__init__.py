@@ -1,0 +1,26 @@
+"""An asyncio client for Rollbook. It retries without doubling anything, and its feed resumes by itself.
+
+async with Rollbook("http://127.0.0.1:8000", token) as rollbook:
+    action = await rollbook.session(session_id).act({"type": "roll", "dice": "2d6+3"})
+"""
+
+from rollbook.client.feed import Feed, FeedRefused, apply_action
+from rollbook.client.service import Rollbook
+from rollbook.client.session import Session
+from rollbook.client.shapes import Action, Character, Command, Founded, NewToken, State
+from rollbook.client.transport import Problem
+
+__all__ = [
+    "Action",
+    "Character",
+    "Command",
+    "Feed",
+    "FeedRefused",
+    "Founded",
+    "NewToken",
+    "Problem",
+    "Rollbook",
+    "Session",
+    "State",
+    "apply_action",
+]
