@@ -38,6 +38,7 @@ async def entries(
     """Every entry that the viewer may see and that the reading asks for, up to `head`."""
     _, _, story, newest_first, filters = reading
     after, before = reading.after, min(reading.before or head.seq + 1, head.seq + 1)
+    after, before = await log.bounds(after, before, filters.encounter)
     while seqs := await candidates(
         log,
         filters,

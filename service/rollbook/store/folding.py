@@ -71,9 +71,7 @@ SAVE = Query(
 async def state_at(log: Log, seq: int, mark: str, slot: int | None = None) -> AnyState:
     """The state at `seq`; or with `slot`, the story as it stood at `seq`, folded up to that slot."""
     last = seq if slot is None else slot
-    reached, state = 0, log.system.initial_state()
-    for row in await log.fetch(NEAREST, seq=seq, slot=last) if last >= SNAPSHOT_EVERY else ():
-        reached, state = row["slot"], log.codec.state.decode(row["state"])
+    reached, state = await nearest_snapshot(log, seq, last)
     while reached < last:
         stop = min(reached + STRIDE, last)
         if stop // SNAPSHOT_EVERY > reached // SNAPSHOT_EVERY:
@@ -83,6 +81,13 @@ async def state_at(log: Log, seq: int, mark: str, slot: int | None = None) -> An
         if reached % SNAPSHOT_EVERY == 0:
             await save_snapshot(log, Head(seq, mark, state), reached)
     return state
+
+
+async def nearest_snapshot(log: Log, seq: int, slot: int) -> tuple[int, AnyState]:
+    """The last slot up to `slot` whose fold is known for the story at `seq`, and that fold."""
+    for row in await log.fetch(NEAREST, seq=seq, slot=slot) if slot >= SNAPSHOT_EVERY else ():
+        return row["slot"], log.codec.state.decode(row["state"])
+    return 0, log.system.initial_state()
 
 
 async def fold_slots(log: Log, state: AnyState, seq: int, after: int, slot: int) -> AnyState:

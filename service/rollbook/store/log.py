@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, aggregate_order_by
 
 from rollbook.history.codec import codec_of
 from rollbook.history.log import NO_MARK, Action, Version
-from rollbook.store.database import Database, Query
+from rollbook.store.database import QUERY_SECONDS, Database, Query
 from rollbook.store.rows import version_from
 from rollbook.store.tables import actions, events, revisions, tokens
 from rollbook_rules.core.system import AnySystem
@@ -23,7 +23,7 @@ def joined_events(*order: ColumnElement[Any]) -> ColumnElement[str]:
     return func.string_agg(cast(events.c.data, Text), aggregate_order_by(text("','"), *order))
 
 
-def _with_events(versions: Select[*tuple[Any, ...]]) -> Query:
+def with_events(versions: Select[*tuple[Any, ...]]) -> Query:
     row = versions.subquery()
     its = (
         select(
@@ -39,13 +39,13 @@ def _with_events(versions: Select[*tuple[Any, ...]]) -> Query:
 _ours = actions.c.session == SESSION
 _our_revisions = select(revisions).where(revisions.c.session == SESSION)
 
-ACTIONS = _with_events(
+ACTIONS = with_events(
     select(actions, actions.c.seq.label("slot"), true().label("standing")).where(
         _ours, actions.c.seq == NUMBERS
     )
 )
-WRITTEN_BY = _with_events(_our_revisions.where(revisions.c.seq == NUMBERS))
-LATER_VERSIONS = _with_events(
+WRITTEN_BY = with_events(_our_revisions.where(revisions.c.seq == NUMBERS))
+LATER_VERSIONS = with_events(
     _our_revisions.where(revisions.c.slot == NUMBERS, revisions.c.seq <= bindparam("head"))
 )
 
@@ -90,6 +90,12 @@ REACH = Query(
     )
 )
 
+_ends = [
+    select(func.max(slot)).where(table.c.session == SESSION, table.c.encounter == bindparam("encounter"))
+    for table, slot in ((actions, actions.c.seq), (revisions, revisions.c.slot))
+]
+ENCOUNTER_END = Query(select(func.greatest(*(end.scalar_subquery() for end in _ends))))
+
 
 class Check(NamedTuple):
     """The head's seq, the mark at the seq that was asked about, and any action under the key."""
@@ -107,8 +113,8 @@ class Log:
         self.system = system
         self.codec = codec_of(system)
 
-    async def fetch(self, query: Query, **values: object) -> list[Any]:
-        return await self.database.fetch(query, session=self.session, **values)
+    async def fetch(self, query: Query, seconds: float = QUERY_SECONDS, /, **values: object) -> list[Any]:
+        return await self.database.fetch(query, seconds, session=self.session, **values)
 
     async def check(self, token: str, seq: int, key: str | None = None) -> Check | None:
         """All that a read or a refusal must confirm, in one query. None if the token is dead."""
@@ -159,6 +165,13 @@ class Log:
         """The lowest slot that the actions from `first` to `last` have written."""
         lowest: int | None = (await self.fetch(REACH, first=first, last=last))[0][0]
         return min(first, lowest or first)
+
+    async def bounds(self, after: int, before: int, encounter: int | None) -> tuple[int, int]:
+        """The bounds, drawn in to the slots that an encounter has ever held."""
+        if encounter is None:
+            return after, before
+        ((end,),) = await self.fetch(ENCOUNTER_END, encounter=encounter)
+        return max(after, encounter - 1), min(before, (end or 0) + 1)
 
     async def _versions(self, query: Query, numbers: Sequence[int], **values: object) -> list[Version]:
         rows = await self.fetch(query, numbers=list(numbers), **values) if numbers else []

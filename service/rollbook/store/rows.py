@@ -41,8 +41,11 @@ class Rows(NamedTuple):
         self.actions.append(first + _version(action.version))
         self._add_events(session, action.version)
         for version in action.revised:
-            self.revisions.append((session, version.slot, version.seq, version.standing, *_version(version)))
-            self._add_events(session, version)
+            self.add_revised(session, version)
+
+    def add_revised(self, session: str, version: Version) -> None:
+        self.revisions.append((session, version.slot, version.seq, version.standing, *_version(version)))
+        self._add_events(session, version)
 
     def _add_events(self, session: str, version: Version) -> None:
         for position, event in enumerate(version.events):

@@ -55,11 +55,6 @@ def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> 
         parts = [
             among(events, events.c.seq, *kind, *name) for name in (naming if "character" in used else [[]])
         ]
-        if "encounter" in used:
-            # An encounter's actions lie between its start and its last action.
-            last = select(actions.c.seq).where(actions.c.session == SESSION, *equal(actions, "encounter"))
-            end = last.order_by(actions.c.seq.desc()).limit(1).scalar_subquery()
-            parts = [part.where(events.c.seq.between(bindparam("encounter"), end)) for part in parts]
     else:
         visible = [] if gm else [text("news < 2")]
         parts = [among(actions, actions.c.seq, *equal(actions, "encounter", "round"), *visible)]

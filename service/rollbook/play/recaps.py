@@ -1,0 +1,54 @@
+"""A stretch of the story as it now stands, told for one viewer: what happened, and how things stand."""
+
+from contextlib import aclosing
+from itertools import groupby
+
+from rollbook.history.log import Head
+from rollbook.history.markup import Section
+from rollbook.history.screen import Viewer
+from rollbook.history.views import show_events
+from rollbook.play.reading import Reading, entries
+from rollbook.store.folding import state_at
+from rollbook.store.log import Log
+from rollbook.store.search import Filters
+from rollbook_rules.core.secrecy import Shown
+from rollbook_rules.core.views import show_state
+
+MAX_RECAP = 1000
+"""A longer stretch is told from this many actions before its end."""
+
+
+async def recap(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> list[Section]:
+    sections = [Section("For the GM alone: this may hold secrets.", [])] if viewer.gm else []
+    told: list[tuple[int, tuple[int | None, int | None], str]] = []
+    async with aclosing(entries(log, head, viewer, stretch._replace(newest_first=True))) as found:
+        async for _, now in found:
+            if len(told) == MAX_RECAP:
+                sections.append(Section(f"What came before action {told[-1][0]} is left out.", []))
+                break
+            text = show_events(now, viewer.clearance(now.screen))["text"]
+            told.append((now.slot, (now.encounter, now.round), text))
+
+    for (_, round), run in groupby(reversed(told), lambda entry: entry[1]):
+        if lines := [text for *_, text in run if text]:
+            sections.append(Section(f"Round {round}" if round else "Out of combat", lines))
+    if not told:
+        return [*sections, Section("Nothing has happened in this stretch.", [])]
+
+    last = min(head.seq, (stretch.before or head.seq + 1) - 1) if stretch.filters == Filters() else told[0][0]
+    state = head.state if last == head.seq else await state_at(log, head.seq, head.mark, last)
+    return sections + _standing(show_state(log.system, state, not viewer.gm))
+
+
+def _standing(state: Shown) -> list[Section]:
+    characters = state["characters"]
+    sections = [Section("How everyone is", list(map(_condition, characters.values())))] if characters else []
+    if waiting := [characters[who]["name"] for who in state["waiting_for"]]:
+        sections.append(Section(f"Next: {', '.join(waiting)}", []))
+    return sections
+
+
+def _condition(character: Shown) -> str:
+    bars = [f"{bar.name} {bar.value}/{bar.maximum}" for bar in character.get("bars", ())]
+    words = dict.fromkeys([character["health"], *bars, *character["conditions"]])
+    return f"{character['name']}: {', '.join(words)}"
