@@ -1,9 +1,10 @@
 """Starting the service: its port, its database, its admin token, and the server."""
 
 import asyncio
+import logging
 import os
+import resource
 import secrets
-import signal
 import socket
 import sys
 from collections.abc import Iterator
@@ -13,20 +14,17 @@ from tempfile import NamedTemporaryFile
 from threading import Thread
 from typing import Any
 
-import uvicorn
 from pydantic import SecretStr, ValidationError
 
-from rollbook.api.app import create_app
+from rollbook.logs import start_logging
+from rollbook.refusals import CannotStart
 from rollbook.settings import Settings
 from rollbook.store.cluster import Cluster, ClusterError, default_data_dir
 from rollbook.store.migrating import UnusableDatabase, migrate
 
-MAX_FRAME = 4096
-
-
-class CannotStart(Exception):
-    """Its message is one line for the operator."""
-
+SPARE_FILES = 1000
+"""Descriptors that websockets may not take, so that requests and the database always get one."""
+STALL_SECONDS = 60
 
 CANNOT_START = (CannotStart, ClusterError, UnusableDatabase)
 
@@ -42,25 +40,26 @@ def settings_with(**options: Any) -> Settings:
 
 
 def serve(settings: Settings, demo: bool) -> None:
-    # uvicorn raises the signal again once it has stopped, and the private cluster has yet to stop then.
-    for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(stop, lambda *_: sys.exit(0))
+    from rollbook import workers
+
+    workers.exit_on_signals()
     data_dir = settings.data_dir or default_data_dir()
     with _listen(settings.host, settings.port) as listener, database(settings) as url:
         asyncio.run(migrate(url))
+        token_file = None if settings.admin_token else data_dir / "admin-token"
         admin_token = settings.admin_token or _kept_token(data_dir / "admin-token")
+        settings = settings.model_copy(update={"database_url": SecretStr(url), "admin_token": admin_token})
+        start_logging(settings)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         address = f"http://{host}:{listener.getsockname()[1]}"
         print(f"Rollbook is at {address}", flush=True)
-        if settings.admin_token is None:
-            print(f"The admin token is in {data_dir / 'admin-token'}", flush=True)
+        if token_file:
+            print(f"The admin token is in {token_file}", flush=True)
         if demo:
             from rollbook.demo import stage
 
             Thread(target=stage, args=(address, admin_token.get_secret_value()), daemon=True).start()
-        _run(
-            settings.model_copy(update={"database_url": SecretStr(url), "admin_token": admin_token}), listener
-        )
+        workers.run(settings.model_copy(update={"max_sockets": _make_room(settings.max_sockets)}), listener)
 
 
 @contextmanager
@@ -73,13 +72,43 @@ def database(settings: Settings) -> Iterator[str]:
             yield cluster.url
 
 
+@contextmanager
+def database_in_use(settings: Settings, create: bool = True) -> Iterator[str]:
+    """The same, for a command that may run beside the service and must then leave its cluster running."""
+    cluster = Cluster(settings.data_dir or default_data_dir(), settings.postgres_bin)
+    if not settings.database_url and cluster.running():
+        yield cluster.url
+    elif not (settings.database_url or create or cluster.exists()):
+        raise CannotStart(f"There is no database in {cluster.data_dir}: give --data-dir or --database.")
+    else:
+        with database(settings) as url:
+            yield url
+
+
+def _make_room(sockets: int) -> int:
+    """Raise the limit on open files, and say how many of the sockets it leaves room for."""
+    files, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(files, 2 * sockets + SPARE_FILES)
+    with suppress(ValueError, OSError):
+        wanted = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+        files = wanted
+    if (room := max(files - SPARE_FILES, files // 2)) < sockets:
+        logging.getLogger("rollbook").warning("A limit of %s open files allows %s sockets", files, room)
+    return min(room, sockets)
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise CannotStart(f"Cannot listen on {host}, port {port}: {cause}.") from None
+    if sys.platform == "linux":
+        # Closing waits for what is unsent, so only the kernel can drop a client that never reads.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_SECONDS * 1000)
+    return listener
 
 
 def _kept_token(path: Path) -> SecretStr:
@@ -95,20 +124,3 @@ def _kept_token(path: Path) -> SecretStr:
     if not token:
         raise CannotStart(f"{path} is empty. Delete it to get a new admin token.")
     return SecretStr(token)
-
-
-def _run(settings: Settings, listener: socket.socket) -> None:
-    config = uvicorn.Config(
-        create_app(settings),
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        ws="websockets-sansio",
-        ws_max_size=MAX_FRAME,
-        # Compression would be done for each socket in turn, and cuts fan-out to a third.
-        ws_per_message_deflate=False,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=10,
-    )
-    uvicorn.Server(config).run([listener])

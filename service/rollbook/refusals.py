@@ -33,3 +33,7 @@ class TooMany(Refusal):
 
 class Unavailable(Refusal):
     """The database cannot serve the request just now."""
+
+
+class CannotStart(Exception):
+    """Its message is one line for the operator."""

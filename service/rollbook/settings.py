@@ -15,7 +15,17 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     data_dir: Path | None = None
     postgres_bin: Path | None = None
+    workers: int = Field(1, ge=1, le=64)
+    shutdown_seconds: int = Field(10, ge=1)
+
+    access_log: bool = False
+    slow_seconds: float = Field(1, gt=0)
 
     heartbeat_seconds: float = Field(15, gt=0)
     poll_seconds: float = Field(1, gt=0)
+
     max_waiting_commands: int = Field(1000, ge=1)
+    max_sockets: int = Field(15_000, ge=1)
+    max_session_sockets: int = Field(2000, ge=1)
+    requests_per_second: float = Field(1000, ge=0)
+    burst_seconds: float = Field(20, gt=0)

@@ -1,5 +1,6 @@
 """From a request's token to what it may reach."""
 
+from collections.abc import AsyncIterator
 from hmac import compare_digest
 from typing import Annotated, NamedTuple
 
@@ -61,25 +62,43 @@ async def enter(service: Service, secret: str, session: str, view: str | None) -
     grant, seat = await service.admit(secret)
     live = service.live(grant)
     if grant.session != session:
-        await live.check(grant.token.id)
+        await vouch(service, live, seat)
         raise no_such_session()
-    return live, seat if view is None else await seat_as(service.database, grant, view)
+    if view is None:
+        return live, seat
+    async with service.reads.turn(session):
+        return live, await seat_as(service.database, grant, view)
+
+
+async def vouch(service: Service, live: LiveSession, seat: Seat) -> None:
+    """Called before any other refusal, so that a revoked token learns nothing else."""
+    async with service.reads.turn(live.log.session):
+        await live.check(seat.token.id)
 
 
 async def visit(request: Request, session: SessionId, seen_as: As = None) -> Visit:
     service = service_of(request)
     live, seat = await enter(service, bearer(request), session, seen_as)
-    return Visit(service, live, seat, await live.read(seat.token.id))
+    async with service.reads.turn(session):
+        return Visit(service, live, seat, await live.read(seat.token.id))
+
+
+async def stay(request: Request, session: SessionId, seen_as: As = None) -> AsyncIterator[Visit]:
+    """A visit that keeps its turn for as long as the route works, though not while the reply is sent."""
+    service = service_of(request)
+    live, seat = await enter(service, bearer(request), session, seen_as)
+    async with service.reads.turn(session):
+        yield Visit(service, live, seat, await live.read(seat.token.id))
 
 
 async def admin(request: Request) -> Service:
     service, secret = service_of(request), bearer(request)
     if not is_admin(service, secret):
-        grant, _ = await service.admit(secret)
-        await service.live(grant).check(grant.token.id)
+        grant, seat = await service.admit(secret)
+        await vouch(service, service.live(grant), seat)
         raise Forbidden("admin_only", "This takes the admin token.")
     return service
 
 
-Visitor = Annotated[Visit, Depends(visit)]
+Visitor = Annotated[Visit, Depends(stay, scope="function")]
 Admin = Annotated[Service, Depends(admin)]

@@ -1,6 +1,7 @@
 """The application: the one place where everything is wired together."""
 
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -25,6 +26,8 @@ from rollbook.api import (
     systems,
     transfer,
 )
+from rollbook.api.metrics import Board, Meter
+from rollbook.api.observing import Observed
 from rollbook.api.problems import problem
 from rollbook.history.codec import codec_of
 from rollbook.play.service import running
@@ -48,15 +51,20 @@ ROUTERS = (
 )
 
 
-def create_api(settings: Settings) -> FastAPI:
+def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
+    routes = [getattr(route, "name", "other") for router in ROUTERS for route in router.routes]
+    meter = Meter(board or Board.of(1), routes)
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         assert settings.database_url
         async with running(settings, settings.database_url.get_secret_value()) as service:
             _settle_in()
-            yield {"service": service}
+            service.tasks.spawn(meter.keep_sampling(service))
+            yield {"service": service, "meter": meter}
 
     async def answer(request: Request, error: Exception) -> Response:
+        request.scope["failure"] = error.code if isinstance(error, Refusal) else type(error).__name__
         return Response(status_code=400) if isinstance(error, ClientDisconnect) else problem(error)
 
     errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
@@ -72,20 +80,23 @@ def create_api(settings: Settings) -> FastAPI:
     for router in ROUTERS:
         api.include_router(router)
     contract.install(api)
+    api.state.meter = meter
     return api
 
 
-def create_app(settings: Settings) -> ASGIApp:
+def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
+    api = create_api(settings, board)
     # Tokens are never cookies, so any page may call: it can do only what its own token allows.
-    return CORSMiddleware(
-        create_api(settings),
+    open_to_pages = CORSMiddleware(
+        api,
         allow_origins=["*"],
         allow_methods=["GET", "POST", "DELETE"],
-        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-Match"],
+        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-Match", "X-Request-Id"],
         expose_headers=["ETag", "Idempotent-Replayed", "Retry-After", "X-Request-Id"],
         allow_private_network=True,
         max_age=7200,
     )
+    return Observed(open_to_pages, settings, api.state.meter)
 
 
 def _settle_in() -> None:
@@ -95,3 +106,5 @@ def _settle_in() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    # While a thread works out odds, the event loop waits this long each time that it wakes.
+    sys.setswitchinterval(0.0002)

@@ -24,6 +24,10 @@ T = TypeVar("T")
 
 async def read(request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
     """`types` are the command types to suggest, if the body's is unknown."""
+    return parse(await receive(request), decoder, types)
+
+
+async def receive(request: Request) -> bytes:
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Unsupported("unsupported_media_type", "Send the header Content-Type: application/json.")
     body = b""
@@ -31,7 +35,7 @@ async def read(request: Request, decoder: Decoder[T], types: Collection[str] = (
         body += chunk
         if len(body) > MAX_BODY:
             raise TooLarge("body_too_large", f"A request's body is at most {MAX_BODY:,} bytes.")
-    return parse(body, decoder, types)
+    return body
 
 
 def parse(body: bytes, decoder: Decoder[T], types: Collection[str] = ()) -> T:

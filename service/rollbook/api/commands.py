@@ -3,14 +3,14 @@
 import hashlib
 import re
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 
-from rollbook.api.access import KEY, Visitor, bearer, enter, service_of
-from rollbook.api.bodies import read, reply
+from rollbook.api.access import KEY, Visit, bearer, enter, service_of, visit, vouch
+from rollbook.api.bodies import parse, read, receive, reply
 from rollbook.play.committing import Order, submit, tag
 from rollbook.play.previews import preview
 from rollbook.store.rows import Idempotency
@@ -18,6 +18,8 @@ from rollbook_rules.core import messages
 from rollbook_rules.refusal import Invalid, Refusal
 
 MAX_KEY = 255
+LARGE_COMMAND = 1 << 15
+"""In bytes. Fewer commands of this size may wait, since each waits in memory."""
 
 
 class DirectRoute(APIRoute):
@@ -37,12 +39,17 @@ async def post_action(request: Request) -> Response:
     service = service_of(request)
     live, seat = await enter(service, bearer(request), request.path_params["session"], _view(request))
     try:
-        command = await read(request, live.log.codec.request, live.log.codec.requests)
+        body = await receive(request)
+        command = parse(body, live.log.codec.request, live.log.codec.requests)
         order = Order(command, _idempotency(request, command), _heads(request))
     except Refusal:
-        await live.check(seat.token.id)
+        await vouch(service, live, seat)
         raise
-    delivery, replayed = await submit(service, live, seat, order)
+    if len(body) < LARGE_COMMAND:
+        delivery, replayed = await submit(service, live, seat, order)
+    else:
+        async with service.large_commands.turn(live.log.session):
+            delivery, replayed = await submit(service, live, seat, order)
     headers = {"ETag": tag(delivery.after)}
     if replayed:
         headers["Idempotent-Replayed"] = "true"
@@ -73,8 +80,9 @@ def _heads(request: Request) -> list[str] | None:
 
 
 @router.post("/previews")
-async def preview_action(request: Request, visitor: Visitor) -> Response:
+async def preview_action(request: Request, visitor: Annotated[Visit, Depends(visit)]) -> Response:
     """The exact odds of a move, or the effects of a revision. It never rolls or writes."""
-    log = visitor.live.log
+    service, log = visitor.service, visitor.live.log
     command = await read(request, log.codec.request, log.codec.requests)
-    return reply(await preview(log, visitor.head, visitor.seat, command), visitor.head)
+    async with service.previews.turn(log.session):
+        return reply(await preview(log, visitor.head, visitor.seat, command, service.odds), visitor.head)

@@ -16,6 +16,8 @@ from rollbook.history.revisions import Moment
 from rollbook.play.feed import frames
 from rollbook.play.gallery import Watcher
 from rollbook.play.live import LiveSession
+from rollbook.play.seats import Seat
+from rollbook.play.service import Service
 from rollbook_rules.data import Data
 from rollbook_rules.refusal import Forbidden, Refusal
 
@@ -23,6 +25,8 @@ router = APIRouter()
 
 HELLO_SECONDS = 10
 CLOSE_SECONDS = 2
+KEPT_FOR_PLAYERS = 100
+"""Sockets past a session's limit, so that spectators cannot shut out the players and the GM."""
 
 
 class Hello(Data):
@@ -62,13 +66,19 @@ HELLO = Decoder(Hello)
 async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
     # A refusal before the accept would reach the client as a bare 403.
     await socket.accept()
+    service = service_of(socket)
+    service.sockets += 1
     try:
+        if service.sockets > (most := service.settings.max_sockets):
+            raise refusals.TooMany("too_many_sockets", f"This process holds at most {most:,} sockets.")
         hello = await _hello(socket)
-        live, seat = await enter(service_of(socket), hello.token, session, hello.seen_as or seen_as)
+        live, seat = await enter(service, hello.token, session, hello.seen_as or seen_as)
+        _require_room(service, live, seat)
         watcher = Watcher(seat.viewer, frozenset({seat.token.id, seat.author.id}))
         live.gallery.watchers.add(watcher)
         try:
-            await live.read(seat.token.id)
+            async with service.reads.turn(session):
+                await live.read(seat.token.id)
             code, reason = await _stream(socket, live, watcher, hello)
         finally:
             live.gallery.watchers.remove(watcher)
@@ -78,11 +88,19 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
         code, reason = Close.TOO_SLOW, f"The first frame is due within {HELLO_SECONDS} seconds."
     except Refusal as refusal:
         code, reason = CLOSES.get(type(refusal), Close.BAD_HELLO), refusal.detail
+    finally:
+        service.sockets -= 1
     # A close frame has room for 123 bytes, and a stalled reader would hold it up for ever.
     with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
         await asyncio.wait_for(
             socket.close(code, reason.encode()[:123].decode(errors="ignore")), CLOSE_SECONDS
         )
+
+
+def _require_room(service: Service, live: LiveSession, seat: Seat) -> None:
+    most = service.settings.max_session_sockets + (KEPT_FOR_PLAYERS if seat.actor else 0)
+    if len(live.gallery.watchers) >= most:
+        raise refusals.TooMany("too_many_sockets", f"A session has at most {most:,} sockets.")
 
 
 async def _hello(socket: WebSocket) -> Hello:
@@ -106,6 +124,8 @@ async def _stream(socket: WebSocket, live: LiveSession, watcher: Watcher, hello:
     async def listen() -> None:
         while True:
             await _receive(socket)
+            # Later frames mean nothing, but each counts against the token's rate.
+            await service_of(socket).admit(hello.token)
 
     tasks = [asyncio.create_task(send()), asyncio.create_task(listen())]
     waits: list[asyncio.Future[Any]] = [*tasks, watcher.dismissed]

@@ -1,10 +1,13 @@
 """Probes for whatever runs the service."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from sqlalchemy import select
 
 from rollbook.api.access import service_of
 from rollbook.api.bodies import reply
+from rollbook.api.metrics import Meter
 from rollbook.store.database import CONNECT_SECONDS, Query
 from rollbook.store.tables import sessions
 
@@ -24,3 +27,11 @@ async def check_readiness(request: Request) -> Response:
     """The process can reach its database."""
     await service_of(request).database.fetch(PING, CONNECT_SECONDS)
     return reply({"status": "ok"})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def get_metrics(request: Request) -> Response:
+    """Prometheus metrics, for all the workers together. They name no session."""
+    meter: Meter = request.state.meter
+    meter.sample(service_of(request))
+    return Response(generate_latest(meter), media_type=CONTENT_TYPE_PLAIN_0_0_4)

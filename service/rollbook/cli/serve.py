@@ -26,6 +26,7 @@ def serve(
     database_url: Database = None,
     data_dir: DataDir = None,
     postgres_bin: PostgresBin = None,
+    workers: Annotated[int | None, Option(help="Processes that share the port.", show_default="1")] = None,
     demo: Annotated[
         bool, Option("--demo", help="Stage a fight in each game, and print links to them.")
     ] = False,
@@ -35,7 +36,12 @@ def serve(
 
     try:
         settings = hosting.settings_with(
-            host=host, port=port, database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
+            host=host,
+            port=port,
+            database_url=database_url,
+            data_dir=data_dir,
+            postgres_bin=postgres_bin,
+            workers=workers,
         )
         hosting.serve(settings, demo)
     except hosting.CANNOT_START as error:

@@ -1,6 +1,7 @@
 """What a command would do. Nothing here rolls a die or writes a row."""
 
 import asyncio
+from concurrent.futures import Executor
 
 from msgspec.structs import asdict, replace
 
@@ -19,11 +20,11 @@ from rollbook_rules.core.views import show_changes
 from rollbook_rules.dice.source import never_roll
 
 
-async def preview(log: Log, head: Head, seat: Seat, request: Request) -> Shown:
+async def preview(log: Log, head: Head, seat: Seat, request: Request, threads: Executor) -> Shown:
     if isinstance(request, Revision):
         return await _revision(log, head, seat, request)
     assert isinstance(request, Command)
-    return await _move(log, head, seat, request)
+    return await _move(log, head, seat, request, threads)
 
 
 def asker(seat: Seat, state: AnyState) -> Actor:
@@ -35,9 +36,11 @@ def asker(seat: Seat, state: AnyState) -> Actor:
     return actor
 
 
-async def _move(log: Log, head: Head, seat: Seat, command: Command) -> Shown:
+async def _move(log: Log, head: Head, seat: Seat, command: Command, threads: Executor) -> Shown:
     actor, slot = asker(seat, head.state), head.seq + 1
-    chances = await asyncio.to_thread(odds, log.system, head.state, actor, slot, command)
+    chances = await asyncio.get_running_loop().run_in_executor(
+        threads, odds, log.system, head.state, actor, slot, command
+    )
     shown = {"type": "odds", **asdict(chances)}
     if chances.certain:
         version, state = decide(log.system, head.state, command, actor, slot, never_roll)

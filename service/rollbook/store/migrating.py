@@ -28,20 +28,35 @@ def scripts() -> Path:
     return package / "migrations" if (package / "migrations").is_dir() else package.parents[1] / "alembic"
 
 
+def schema() -> str:
+    """The revision that this program runs on."""
+    return str(ScriptDirectory(scripts()).get_current_head())
+
+
+async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    try:
+        return await asyncpg.connect(url, timeout=5, statement_cache_size=0)
+    except ValueError as error:
+        # The parser's own words may quote a part of the password.
+        form = (
+            "postgresql://USER:PASSWORD@HOST:PORT/NAME, with any punctuation in the password percent-encoded"
+        )
+        raise UnusableDatabase(f"The database URL is not valid. Its form is {form}.") from error
+    except (*LOST, asyncpg.PostgresError) as error:
+        raise UnusableDatabase(f"Cannot reach the database: {one_line(error)}") from error
+
+
 async def migrate(url: str) -> None:
     """Any number of processes may call this at once."""
-    try:
-        raw = await asyncpg.connect(url, timeout=5, statement_cache_size=0)
-    except (*LOST, asyncpg.PostgresError, ValueError) as error:
-        raise UnusableDatabase(f"Cannot reach the database: {_line(error)}") from error
+    raw = await connect(url)
 
-    async def connect() -> object:
+    async def connected() -> object:
         return raw
 
     # Unnamed statements are the only kind that a transaction pooler can carry.
     def creator() -> object:
         return engine.dialect.loaded_dbapi.connect(
-            async_creator_fn=connect, prepared_statement_cache_size=0, prepared_statement_name_func=str
+            async_creator_fn=connected, prepared_statement_cache_size=0, prepared_statement_name_func=str
         )
 
     engine = create_async_engine("postgresql+asyncpg://", creator=creator, poolclass=NullPool)
@@ -55,7 +70,7 @@ async def migrate(url: str) -> None:
         async with engine.begin() as connection:
             await connection.run_sync(_upgrade)
     except DBAPIError as error:
-        raise UnusableDatabase(f"Cannot migrate the database: {_line(error.orig)}") from error
+        raise UnusableDatabase(f"Cannot migrate the database: {one_line(error.orig)}") from error
     finally:
         raw.terminate()
 
@@ -73,5 +88,5 @@ def _upgrade(connection: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def _line(error: BaseException | None) -> str:
+def one_line(error: BaseException | None) -> str:
     return " ".join(str(error).split()) or "it did not answer"

@@ -12,6 +12,10 @@ from rollbook.store.log import SESSION
 from rollbook.store.rows import Rows
 from rollbook.store.tables import actions, sessions, tokens
 from rollbook_rules.data import Data
+from rollbook_rules.refusal import Illegal
+
+MAX_TOKENS = 2000
+"""For each role, so that a session full of spectators can still be given a new GM."""
 
 Role = Literal["gm", "player", "spectator"]
 
@@ -65,6 +69,10 @@ ERASE = Query(delete(sessions).where(sessions.c.id == SESSION).returning(session
 ADD_TOKEN = Query(
     insert(tokens).values({c: bindparam(c) for c in ("id", "session", "hash", "role", "name", "characters")})
 )
+LOCK_SESSION = Query(select(sessions.c.id).where(sessions.c.id == SESSION).with_for_update(key_share=True))
+COUNT_TOKENS = Query(
+    select(func.count()).where(tokens.c.session == SESSION, tokens.c.role == bindparam("role"), _live)
+)
 GRANT = Query(
     _token.add_columns(tokens.c.session, sessions.c.system)
     .join(sessions)
@@ -86,7 +94,7 @@ async def create(
 ) -> None:
     """A session with its first token and the log that it starts with. The caller holds a transaction."""
     await ADD_SESSION.run(connection, id=grant.session, name=name, system=grant.system, origin=origin)
-    await add_token(connection, grant.session, grant.token, digest)
+    await _insert_token(connection, grant.session, grant.token, digest)
     async for rows in log:
         for table, records in rows._asdict().items():
             if records:
@@ -109,6 +117,16 @@ async def erase(database: Database, session: str) -> bool:
 
 
 async def add_token(connection: Connection, session: str, token: Token, digest: bytes) -> None:
+    async with connection.transaction():
+        await LOCK_SESSION.run(connection, session=session)
+        ((held,),) = await COUNT_TOKENS.run(connection, session=session, role=token.role)
+        if held >= MAX_TOKENS:
+            detail = f"A session has at most {MAX_TOKENS:,} tokens of each role. Revoke one first."
+            raise Illegal("too_many_tokens", detail)
+        await _insert_token(connection, session, token, digest)
+
+
+async def _insert_token(connection: Connection, session: str, token: Token, digest: bytes) -> None:
     await ADD_TOKEN.run(
         connection,
         id=token.id,

@@ -40,10 +40,13 @@ class Cluster:
         with explained("Cannot find Postgres's programs"):
             return given_programs(self._postgres_bin) if self._postgres_bin else fetched_programs()
 
+    def exists(self) -> bool:
+        return self._layout.cluster.is_dir()
+
     def running(self) -> bool:
         """Whether `url` accepts connections, whoever started the cluster. Changes nothing."""
         with explained(f"Cannot read the data folder {self.data_dir}"):
-            if not self._layout.cluster.is_dir():
+            if not self.exists():
                 return False
             return postmaster.survivor(self._layout, account_for(self._layout.cluster)) is not None
 

@@ -25,6 +25,9 @@ def given_programs(folder: Path) -> Path:
 def fetched_programs() -> Path:
     prefix = cache_dir() / f"postgres-{MAJOR_VERSION}"
     if not (prefix / COMPLETE).exists():
+        print(
+            f"Fetching Postgres {MAJOR_VERSION} from conda-forge into {prefix}, this once…", file=sys.stderr
+        )
         # A process of its own keeps rattler's threads and memory out of the service. It also
         # has its own umask: what root fetches must be readable by the user Postgres runs as.
         fetch = subprocess.run(

@@ -1,0 +1,54 @@
+"""What keeps one busy client, or one busy session, from using up what all of them share."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+
+from rollbook.refusals import TooMany
+
+
+class Allowance:
+    """So many a second, of which `burst_seconds` worth may be spent at once. A rate of 0 has no limit."""
+
+    __slots__ = ("_burst", "_cost", "_paid_off")
+
+    def __init__(self, per_second: float, burst_seconds: float) -> None:
+        self._cost = 1 / per_second if per_second else 0
+        self._burst = max(burst_seconds, self._cost)
+        self._paid_off = 0.0
+
+    def spend(self) -> bool:
+        now = monotonic()
+        debt = max(self._paid_off - now, 0) + self._cost
+        if debt > self._burst:
+            return False
+        self._paid_off = now + debt
+        return True
+
+
+class Lanes:
+    """A queue for each key, served `width` at a time. A flood waits behind itself, and nobody else does."""
+
+    def __init__(self, width: int, length: int, code: str, what: str) -> None:
+        self._width = width
+        self._length = length
+        self._refusal = code, f"{length:,} {what} are already waiting. Try again shortly."
+        self._gates: dict[str, asyncio.Semaphore] = {}
+        self._queued: Counter[str] = Counter()
+
+    @asynccontextmanager
+    async def turn(self, key: str = "") -> AsyncIterator[None]:
+        if self._queued[key] >= self._length:
+            raise TooMany(*self._refusal)
+        if key not in self._gates:
+            self._gates[key] = asyncio.Semaphore(self._width)
+        self._queued[key] += 1
+        try:
+            async with self._gates[key]:
+                yield
+        finally:
+            self._queued[key] -= 1
+            if not self._queued[key]:
+                del self._queued[key], self._gates[key]
