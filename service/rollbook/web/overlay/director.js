@@ -1,7 +1,7 @@
 /** The timing of the overlay: the dice, then the outcome, then the bars. It never falls far behind play. */
 
 import { calledCritical, rollsIn } from "../shared/outcomes.js";
-import { drawAwards, drawRoll, drawState, hasAwards } from "./widgets.js";
+import { drawAwards, drawBlows, drawRoll, drawState, hasAwards } from "./widgets.js";
 
 /** Milliseconds, at a pace of 1. */
 const BEATS = { dice: 1100, outcome: 800, settle: 1200, linger: 6000 };
@@ -72,6 +72,7 @@ export class Director {
       if (await interruptedWithin(BEATS.outcome)) return;
     }
     drawState(state);
+    drawBlows(told);
     drawAwards({ action, state });
     this.#clearing = setTimeout(() => this.#clear(), BEATS.linger / this.#pace);
     await interruptedWithin(BEATS.settle);

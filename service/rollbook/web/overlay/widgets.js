@@ -6,11 +6,15 @@ import { byId, h, patch } from "../shared/dom.js";
 import { lineup, phaseOf } from "../shared/fight.js";
 import { castOf, isVerdict, rollsIn, tollOf, verdictOf } from "../shared/outcomes.js";
 import { stamp } from "../shared/telling.js";
-import { nameOf } from "../shared/words.js";
+import { nameOf, signed } from "../shared/words.js";
 
 export const WIDGETS = ["party", "foes", "order", "rolls", "xp"];
 
 const MOST = { cards: 6, order: 8, rolls: 5, toll: 3, awards: 4 };
+const FLINCH = {
+  transform: [0, -0.35, 0.3, -0.15, 0].map((rem) => `translateX(${rem}rem)`),
+  filter: ["brightness(1.9)", "none"],
+};
 
 /** @param {State | undefined} state */
 export function drawState(state) {
@@ -53,7 +57,12 @@ function order(state) {
     "div",
     { class: "banner" },
     h("p", { class: "round" }, h("small", {}, "Round"), h("b", {}, state.encounter?.round)),
-    h("div", {}, h("p", { class: "phase" }, phaseOf(state)), h("ol", {}, places)),
+    h(
+      "div",
+      {},
+      h("p", { class: "phase" }, phaseOf(state)),
+      h("ol", { "data-turns": "turn" in (state.encounter ?? {}) }, places),
+    ),
     more(everyone.length - places.length),
   );
 }
@@ -99,20 +108,43 @@ export function hasAwards({ events }) {
   return events.some(isAward);
 }
 
-/** Levels come first. @param {Moment | undefined} moment */
+/** Each level has a notice of its own, and equal awards share one. @param {Moment | undefined} moment */
 export function drawAwards(moment) {
   if (!moment) return patch(byId("xp"));
-  const awards = moment.action.events.filter(isAward).sort((a, b) => (b.level ?? 0) - (a.level ?? 0));
-  const toasts = awards
-    .slice(0, MOST.awards)
-    .map(({ character, level, amount, reason }, index) =>
-      h(
-        "p",
-        { class: level ? "award level" : "award", "data-key": `${moment.action.seq} ${index}` },
-        h("b", {}, level ? `Level ${level}` : `+${amount} XP`),
-        h("span", { class: "name" }, nameOf(moment.state, character)),
-        reason && h("small", {}, reason),
-      ),
+  const { action, state } = moment;
+  const awards = action.events.filter(isAward);
+  const levels = new Map(
+    awards.filter(({ level }) => level).map(({ character, level }) => [character, level]),
+  );
+  const gains = awards.filter(({ level }) => !level);
+  /** @param {string} kind @param {string} headline @param {string[]} ids @param {string} [reason] */
+  const notice = (kind, headline, ids, reason) =>
+    h(
+      "p",
+      { class: kind, "data-key": `${action.seq} ${headline} ${ids}` },
+      h("b", {}, headline),
+      h("span", { class: "name" }, ids.map((id) => nameOf(state, id)).join(", ")),
+      reason && h("small", {}, reason),
     );
-  patch(byId("xp"), toasts);
+  const notices = [
+    ...[...new Set(gains.map(({ amount }) => amount))].map((amount) => {
+      const alike = gains.filter((gain) => gain.amount === amount);
+      return notice(
+        "award",
+        `${signed(amount)} XP`,
+        alike.map(({ character }) => character),
+        alike[0].reason,
+      );
+    }),
+    ...[...levels].map(([id, level]) => notice("award level", `Level ${level}`, [id])),
+  ];
+  patch(byId("xp"), notices.slice(0, MOST.awards), more(notices.length - MOST.awards));
+}
+
+/** The cards of those who were hit flinch. @param {Action} action */
+export function drawBlows({ events }) {
+  const struck = events.filter(({ type }) => type === "hit").map(({ target }) => target);
+  for (const card of document.querySelectorAll(".card")) {
+    if (struck.includes(card.getAttribute("data-key"))) card.animate(FLINCH, 450);
+  }
 }
