@@ -24,7 +24,7 @@ export function toastFailures() {
 
 /**
  * A modal dialog. It resolves with what `close` is given, or undefined if it is dismissed.
- * @template T @param {string} title @param {(close: (answer?: T) => void) => Child} content
+ * @template [T=any] @param {string} title @param {(close: (answer?: T) => void) => Child} content
  * @returns {Promise<T | undefined>}
  */
 export function dialog(title, content) {
@@ -35,7 +35,12 @@ export function dialog(title, content) {
       element.remove();
       resolve(answer);
     };
-    const header = h("header", {}, h("h2", {}, title), button("Close", () => close(), { class: "quiet" }));
+    const header = h(
+      "header",
+      {},
+      h("h2", {}, title),
+      button("Close", () => close(), { class: "quiet" }),
+    );
     const body = h("div", { class: "stack" }, content(close));
     const element = h("dialog", { "aria-label": title, onclose: () => close() }, header, body);
     document.body.append(element);
@@ -46,7 +51,9 @@ export function dialog(title, content) {
 
 /** @param {string} title @param {Child} question @param {string} yes */
 export async function confirmed(title, question, yes) {
-  return Boolean(await dialog(title, (close) => [question, button(yes, () => close(true), { class: "primary" })]));
+  return Boolean(
+    await dialog(title, (close) => [question, button(yes, () => close(true), { class: "primary" })]),
+  );
 }
 
 /** Text to take away, with a button that copies it. @param {string} label @param {string} text @param {number} [rows] */
@@ -56,7 +63,10 @@ export function copyable(label, text, rows = 2) {
     box.select();
     // A plain-HTTP origin has no `navigator.clipboard`.
     const written = navigator.clipboard?.writeText(box.value) ?? Promise.reject();
-    const copied = await written.then(() => true, () => document.execCommand("copy"));
+    const copied = await written.then(
+      () => true,
+      () => document.execCommand("copy"),
+    );
     copy.textContent = copied ? "Copied" : "Press Ctrl+C";
   });
   return h("div", { class: "stack" }, h("div", { class: "row apart" }, h("b", {}, label), copy), box);

@@ -29,7 +29,12 @@ export function select(choices, chosen, attributes = {}) {
 
 /** @param {string} label @param {Child} control @param {string} [hint] */
 export function labelled(label, control, hint) {
-  return h("div", { class: "field" }, h("label", {}, h("span", {}, label), control), hint && h("small", {}, hint));
+  return h(
+    "div",
+    { class: "field" },
+    h("label", {}, h("span", {}, label), control),
+    hint && h("small", {}, hint),
+  );
 }
 
 /** @param {string} id */

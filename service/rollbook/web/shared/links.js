@@ -20,6 +20,8 @@ export function serviceFor(token) {
 /** @param {"table" | "overlay" | "replay"} page @param {Fields} [fragment] @param {string} [session] */
 export function linkTo(page, fragment = {}, session = sessionId) {
   const url = new URL(`${page}/${session}`, ROOT);
-  url.hash = String(new URLSearchParams(Object.entries(fragment).filter(([, value]) => value || value === 0)));
+  url.hash = String(
+    new URLSearchParams(Object.entries(fragment).filter(([, value]) => value || value === 0)),
+  );
   return url.href;
 }

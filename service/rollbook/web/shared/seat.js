@@ -75,6 +75,7 @@ async function offerViews(page, own, view) {
   /** @type {[string, string][]} */
   const players = tokens.filter(({ role }) => role === "player").map(({ id, name }) => [id, name]);
   const picker = select([["", "GM"], ["spectator", "Audience"], ...players], view);
-  picker.onchange = () => location.assign(linkTo(page, { ...Object.fromEntries(settings()), as: picker.value }));
+  picker.onchange = () =>
+    location.assign(linkTo(page, { ...Object.fromEntries(settings()), as: picker.value }));
   byId("views").replaceChildren(labelled("View as", picker));
 }

@@ -1,0 +1,115 @@
+/** Making and editing characters. The service adds up the points as the sheet is typed. */
+
+import { h } from "../shared/dom.js";
+import { titleOf } from "../shared/words.js";
+import { changesOnly, commandForm } from "./forms.js";
+import { tick } from "./inputs.js";
+import { caution, figure } from "./odds.js";
+import { send } from "./sending.js";
+
+const CHIEF_FIELDS = ["attributes", "abilities", "skills", "weapons", "armour", "shield"];
+const LONGEST_ID = 40;
+
+/** The ids that a player's token names and that nobody has made yet. @param {Table} table */
+export function unmade({ you, state }) {
+  return you.characters.filter((id) => !Object.hasOwn(state.characters, id));
+}
+
+/** @param {Table} table @param {boolean} npc */
+export async function addCharacter(table, npc) {
+  const [keeping, keepRow] = tick("Keep this sheet as a template", false);
+  const action = await commandForm(table, "add_character", npc ? { npc } : {}, {
+    title: npc ? "Add an NPC" : "Add a character",
+    verb: "Add",
+    schema: sheetSchema(table),
+    inSight: npc
+      ? ["template", "name", "copies", "hidden", "open", "stat_line", ...CHIEF_FIELDS]
+      : ["name", ...CHIEF_FIELDS],
+    extra: npc && keepRow,
+    complete(given) {
+      // Points are worth showing before the character has a name.
+      const named = given.name || given.template;
+      return { id: unmade(table)[0] ?? freeId(table, named ?? ""), ...given };
+    },
+    preview: (command) => appraisal(table, { ...(!command.template && { name: "Unnamed" }), ...command }),
+  });
+  if (!action) return;
+  if (keeping.checked) await keepAsTemplate(table, action.command);
+  if (!npc) table.pick(action.events.find(({ type }) => type === "character_added")?.character);
+}
+
+/** @param {Table} table @param {Character} character */
+export function editCharacter(table, character) {
+  const kept = { character: character.id };
+  return commandForm(
+    table,
+    "edit_character",
+    { ...character, ...kept },
+    {
+      title: `Edit ${character.name}`,
+      verb: "Save",
+      inSight: ["name", "hidden", "open", ...CHIEF_FIELDS],
+      complete: changesOnly(table, "edit_character", kept),
+      preview: (command) => appraisal(table, command),
+    },
+  );
+}
+
+/** An id in the likeness of a name, that no character has and no numbered copy would clash with.
+ * @param {Table} table @param {string} name @param {string[]} [reserved] */
+export function freeId({ characters }, name, reserved = []) {
+  const stem = (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["character"]).join("-");
+  const taken = [...characters.map(({ id }) => id), ...reserved];
+  for (let count = 1; ; count++) {
+    const id = [...stem].slice(0, LONGEST_ID).join("") + (count > 1 ? count : "");
+    if (!taken.some((other) => other === id || other.startsWith(`${id}-`))) return id;
+  }
+}
+
+/** A template's schema has the sheet's defaults, which the command's leaves out. @param {Table} table */
+function blankSheet({ game }) {
+  return game.plain(game.schemaOf("define").properties.templates.items).properties;
+}
+
+/** @param {Table} table */
+function sheetSchema(table) {
+  const schema = table.game.schemaOf("add_character");
+  const templates = [...new Set(table.shelf("templates").map(({ name }) => name))];
+  const template = { enum: templates, verbatim: true };
+  const { template: _, ...others } = { ...schema.properties, ...blankSheet(table) };
+  return { ...schema, properties: templates.length ? { ...others, template } : others };
+}
+
+/** @param {Table} table @param {Command} added */
+function keepAsTemplate(table, added) {
+  const base = table.shelf("templates").find(({ name }) => name === added.template);
+  const written = Object.entries(added).filter(([field]) => field in blankSheet(table));
+  return send(table, {
+    type: `${table.game.name}.define`,
+    templates: [{ ...base, ...Object.fromEntries(written) }],
+  });
+}
+
+/** The points spent, what the sheet comes to, and what is still wrong with it.
+ * @param {Table} table @param {Command} command @returns {Promise<Child>} */
+async function appraisal(table, command) {
+  try {
+    const { changes } = await table.session.preview(command);
+    /** @type {Character[]} */
+    const [built] = Object.values(changes?.characters ?? {});
+    const bars = (built?.bars ?? []).map(({ name, maximum }) => figure(String(maximum), name));
+    return h("div", { class: "odds" }, !built?.npc && totals(built?.points), bars);
+  } catch (error) {
+    const { message, body } = /** @type {Fields} */ (error);
+    return [h("div", { class: "odds" }, totals(body?.points)), caution(message)];
+  }
+}
+
+/** @param {Fields} [points] */
+function totals(points) {
+  const kinds = Object.keys(points ?? {}).flatMap((name) => /^(.*)_spent$/.exec(name)?.[1] ?? []);
+  return kinds.map((kind) => {
+    const [spent, available] = [points?.[`${kind}_spent`], points?.[`${kind}_available`]];
+    return figure(`${spent} / ${available}`, `${titleOf(kind)} points`, spent > available ? "over" : "chief");
+  });
+}

@@ -1,0 +1,97 @@
+/** The fight: its round, its order, whom it waits for, and the GM's buttons that move it on. */
+
+import { crest, DOWN } from "../shared/cards.js";
+import { button, byId, h, patch } from "../shared/dom.js";
+import { lineup, phaseOf } from "../shared/fight.js";
+import { nameOf, titleOf } from "../shared/words.js";
+import { commandForm } from "./forms.js";
+import { single } from "./pacing.js";
+import { send } from "./sending.js";
+
+/** Each game has some of these. */
+const ADVANCES = ["end_turn", "next_step", "next_round"];
+const NAMES = new Intl.ListFormat("en-GB");
+const MOST_NAMED = 5;
+
+/** @param {Table} table */
+export function mountEncounter(table) {
+  table.follow(() => patch(byId("encounter"), table.state.encounter ? fight(table) : peace(table)));
+}
+
+/** Whom the table is waiting for, in a sentence. @param {Table} table */
+export function waitingLine({ state, you }) {
+  const due = state.waiting_for;
+  if (!due.length) return "";
+  const [own, others] = [true, false].map((mine) => due.filter((id) => you.characters.includes(id) === mine));
+  const names = [...own.map((id) => `you (${nameOf(state, id)})`), ...others.map((id) => nameOf(state, id))];
+  const more = names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [];
+  return `Waiting for ${NAMES.format([...names.slice(0, MOST_NAMED), ...more])}.`;
+}
+
+/** @param {Table} table */
+function peace(table) {
+  const characters = table.characters.filter(({ severity }) => severity < DOWN).map(({ id }) => id);
+  const start = () => commandForm(table, "start_encounter", { characters }, { verb: "Start" });
+  const starter =
+    table.isGm && characters.length > 0 && button("Start encounter", start, { class: "primary" });
+  return [h("div", { class: "row apart" }, h("h2", {}, "No encounter"), starter), waiting(table)];
+}
+
+/** @param {Table} table */
+function fight(table) {
+  const { name, round, turn } = /** @type {Fields} */ (table.state.encounter);
+  const title = h(
+    "div",
+    {},
+    h("p", { class: "eyebrow" }, name ?? "Encounter"),
+    h("h2", {}, `Round ${round}`, h("span", { class: "phase" }, ` · ${phaseOf(table.state)}`)),
+  );
+  const order = lineup(table.state).map(({ character, active, note }) =>
+    h(
+      "li",
+      { "data-key": character.id, "data-active": active, "data-down": character.severity >= DOWN },
+      crest(character, table.state),
+      h("span", {}, h("b", {}, character.name), h("small", {}, note)),
+    ),
+  );
+  return [
+    h("div", { class: "row apart" }, title, table.isGm && conducting(table, round, turn)),
+    h("ol", { class: "order", "aria-label": "Order" }, order),
+    waiting(table),
+  ];
+}
+
+/** @param {Table} table */
+function waiting(table) {
+  const { state, you } = table;
+  /** @type {Fields[]} */
+  const attacks = state.waiting_attacks ?? [];
+  const threats = attacks.map(
+    ({ attacker, target }) => `${nameOf(state, attacker ?? null)} attacks ${nameOf(state, target)}. `,
+  );
+  const yours = state.waiting_for.some((id) => you.characters.includes(id));
+  const line = waitingLine(table);
+  return line && h("p", { class: "waiting", "data-yours": yours }, threats, line);
+}
+
+/** Naming the round and the turn keeps two GMs from advancing twice.
+ * @param {Table} table @param {number} round @param {string} [turn] */
+function conducting(table, round, turn) {
+  const advances = ADVANCES.flatMap((name) => table.game.command(name) ?? []).map(({ type }) =>
+    button(
+      titleOf(type),
+      single(() => send(table, { type, round, character: turn ?? undefined })),
+    ),
+  );
+  return h(
+    "div",
+    { class: "row" },
+    advances,
+    button("Join", () => commandForm(table, "join_encounter"), { class: "quiet" }),
+    button(
+      "End encounter",
+      single(() => send(table, { type: "end_encounter" })),
+      { class: "quiet" },
+    ),
+  );
+}

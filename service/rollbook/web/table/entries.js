@@ -1,0 +1,108 @@
+/** One action in the log, with its permanent link and what the GM can do to it. */
+
+import { button, h } from "../shared/dom.js";
+import { linkTo } from "../shared/links.js";
+import { calledCritical, castOf, verdictOf } from "../shared/outcomes.js";
+import { stamp, telling } from "../shared/telling.js";
+import { single } from "./pacing.js";
+import { amend, callCritical, revise } from "./revising.js";
+
+/** @typedef {import("./log.js").Entry} Entry */
+
+const MULTIPLIERS = [2, 3, 4];
+const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-digit", minute: "2-digit" });
+/** @type {Record<string, string>} */
+const SECRECY = { private: "private", gm: "GM only" };
+
+/**
+ * @param {Table} table @param {Entry} action
+ * @param {{linked: boolean, called: boolean}} marks `called` is for a blow that the GM has since made critical.
+ */
+export function entry(table, action, { linked, called }) {
+  const { seq, at, actor, status, visibility, kind } = action;
+  const first = !called && action.first;
+  const undone = status === "undone";
+  const href = linkTo("table", { action: seq, as: table.session.as });
+  const byline = h(
+    "div",
+    { class: "byline" },
+    h("a", { href, "aria-label": `Link to action #${seq}` }, `#${seq}`),
+    h(
+      "span",
+      { class: "grow" },
+      `${actor.name} · `,
+      h("time", { datetime: at, title: at }, WHEN.format(new Date(at))),
+    ),
+    SECRECY[visibility] && h("span", { class: "chip secret" }, SECRECY[visibility]),
+    (undone || first) && h("span", { class: "chip" }, undone ? "undone" : "revised"),
+    table.isGm && tools(table, action),
+  );
+  return h(
+    "li",
+    {
+      class: "entry",
+      "data-key": seq,
+      "data-kind": kind,
+      "data-undone": undone,
+      "aria-current": linked || undefined,
+    },
+    byline,
+    calledCritical(action) ? call(table, action) : telling(action, table.state),
+    first && h("details", {}, h("summary", {}, "As first played"), h("p", { class: "prose" }, first)),
+    table.isGm && mayBeCritical(table, action) && criticals(table, action),
+  );
+}
+
+/** The blow's own entry has the dice. @param {Table} table @param {Entry} action */
+function call({ state }, action) {
+  const { events, seq } = /** @type {Action} */ (calledCritical(action));
+  return h(
+    "div",
+    { class: "cast" },
+    h("span", {}, `${castOf(events, state)} (#${seq})`),
+    stamp(verdictOf(events)),
+  );
+}
+
+/** @param {Table} table @param {Entry} action */
+function tools(table, action) {
+  const { seq, kind, status, visibility } = action;
+  /** @param {string} label @param {() => unknown} run */
+  const tool = (label, run) =>
+    button(label, run, { class: "quiet small", "aria-label": `${label} #${seq}`, "data-key": label });
+  /** @param {string} label */
+  const revision = (label) => tool(label, () => revise(table, { type: label.toLowerCase(), seq }));
+  if (status === "undone") return kind === "play" && revision("Redo");
+  return [
+    kind === "play" && SECRECY[visibility] && revision("Reveal"),
+    revision("Undo"),
+    kind === "play" && tool("Amend", () => amend(table, action)),
+    revision("Rewind"),
+  ];
+}
+
+/** @param {Table} table @param {Entry} action */
+function mayBeCritical({ game }, { status, command, events }) {
+  const takesOne = "critical" in (game.schemaOf(command.type).properties ?? {});
+  return takesOne && status !== "undone" && !command.critical && events.some(({ type }) => type === "hit");
+}
+
+/** @param {Table} table @param {Entry} action */
+function criticals(table, action) {
+  const buttons = MULTIPLIERS.map((times) =>
+    button(
+      `×${times}`,
+      single(() => callCritical(table, action, times)),
+      {
+        class: "small",
+        "aria-label": `Critical ×${times} on #${action.seq}`,
+      },
+    ),
+  );
+  return h(
+    "div",
+    { class: "row criticals", "data-key": "criticals" },
+    h("small", {}, "Call a critical"),
+    buttons,
+  );
+}

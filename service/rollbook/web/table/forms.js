@@ -1,0 +1,121 @@
+/** A form for any command, made from its schema, that says what the command would do as it is filled in. */
+
+import { dialog } from "../shared/dialogs.js";
+import { h, patch } from "../shared/dom.js";
+import { form } from "../shared/submitting.js";
+import { titleOf } from "../shared/words.js";
+import { fields } from "./controls.js";
+import { forecast } from "./odds.js";
+import { afterTyping } from "./pacing.js";
+import { send } from "./sending.js";
+
+/** What any move may carry. */
+export const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
+const SHORT_FORM = 7;
+
+/**
+ * @typedef {object} Settings
+ * @property {string} [title]
+ * @property {string} [verb] What the button says.
+ * @property {Schema} [schema] In place of the command's own.
+ * @property {string[]} [inSight] The fields that are not folded away.
+ * @property {Child} [extra] Shown under the fields.
+ * @property {(given: Fields, first: Fields) => Fields | undefined} [complete] The command's fields, from what the
+ *   form now holds and what it began with; undefined while there is nothing to preview.
+ * @property {(command: Command) => Promise<Child>} [preview]
+ * @property {(command: Command) => Promise<Action | undefined>} [submit]
+ */
+
+/** @param {Table} table @param {string} name @param {Fields} [value] @param {Settings} [settings]
+ * @returns {Promise<Action | undefined>} */
+export function commandForm(table, name, value = {}, settings = {}) {
+  const { type, description } = /** @type {Fields} */ (table.game.command(name));
+  const {
+    title = titleOf(type),
+    verb = title,
+    schema = table.game.schemaOf(type),
+    inSight = likelyFields(schema, value),
+    complete = (given) => given,
+    preview = (command) => forecast(table, command),
+    submit = (command) => send(table, command),
+  } = settings;
+  const { element, read } = fields(
+    offeredTo(table, schema),
+    { table, label: title, topic: type, value },
+    inSight,
+  );
+  const first = read();
+
+  const outlook = h("div", { class: "outlook", role: "status" });
+  const update = afterTyping(async () => {
+    const given = complete(read(), first);
+    const ready =
+      given && schema.required.every((/** @type {string} */ field) => field in { type, ...given });
+    if (outlook.isConnected) patch(outlook, ready && (await preview({ ...given, type })));
+  });
+  update();
+
+  return dialog(title, (close) => {
+    const finish = async () => {
+      const action = await submit({ ...(complete(read(), first) ?? {}), type });
+      if (action) close(action);
+    };
+    const content = form(
+      [h("p", { class: "muted" }, summaryOf(description)), element, settings.extra],
+      verb,
+      finish,
+      outlook,
+    );
+    content.oninput = update;
+    return content;
+  });
+}
+
+/** @param {string} description */
+export function summaryOf(description) {
+  return description.split("\n\n")[0].replaceAll("`", "").replaceAll("\n", " ");
+}
+
+/** All of a short form, and of a long one what it needs or already holds. @param {Schema} schema @param {Fields} value */
+function likelyFields({ properties, required }, value) {
+  const own = Object.keys(properties).filter((name) => name !== "type" && !ENVELOPE.includes(name));
+  const needed = own.filter((name) => required.includes(name));
+  const all = own.length <= SHORT_FORM || !needed.length;
+  return [...new Set([...needed, ...own.filter((name) => all || name in value), "type"])];
+}
+
+/** The game's fields before the envelope's, and for a player none that is marked as the GM's.
+ * @param {Table} table @param {Schema} schema */
+function offeredTo({ isGm, game }, schema) {
+  const entries = Object.entries(schema.properties)
+    .filter(([, field]) => isGm || !game.plain(field).description?.startsWith("GM only"))
+    .sort(([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b));
+  return { ...schema, properties: Object.fromEntries(entries) };
+}
+
+/**
+ * For a form that begins with things as they stand: only what was changed, with the fields in `kept`.
+ * @param {Table} table @param {string} name @param {Fields} [kept] @returns {Settings["complete"]}
+ */
+export function changesOnly({ game }, name, kept = {}) {
+  const { properties } = game.schemaOf(name);
+  /** @param {string} field */
+  const emptied = (field) => {
+    const { nullable, choices = [game.plain(properties[field])] } = game.plain(properties[field]);
+    return nullable
+      ? null
+      : choices.some((/** @type {Schema} */ { type }) => type === "array")
+        ? []
+        : undefined;
+  };
+  return (given, first) => {
+    const changed = Object.keys(properties).filter(
+      (field) => JSON.stringify(given[field]) !== JSON.stringify(first[field]),
+    );
+    if (!changed.length) return undefined;
+    return {
+      ...kept,
+      ...Object.fromEntries(changed.map((field) => [field, given[field] ?? emptied(field)])),
+    };
+  };
+}

@@ -1,0 +1,57 @@
+/** The story as text, to paste into a forum or a chat. */
+
+import { copyable, dialog } from "../shared/dialogs.js";
+import { h, labelled, select } from "../shared/dom.js";
+import { coalesced } from "./pacing.js";
+
+const RECENT_ACTIONS = 100;
+
+/** @type {[string, string][]} */
+const FORMATS = [
+  ["text", "Plain text"],
+  ["markdown", "Markdown"],
+  ["bbcode", "BBCode"],
+];
+
+/** @param {Table} table */
+export async function showRecap(table) {
+  const spans = await spansOf(table);
+  const span = select(Object.keys(spans).map((name) => [name, name]));
+  const format = select(FORMATS);
+  // What the GM pastes is read by the players, so it starts without his secrets.
+  const reader = select(
+    [
+      ["spectator", "The audience"],
+      ["", "Me"],
+    ],
+    table.isGm ? "spectator" : "",
+  );
+  const result = h("div");
+
+  const update = coalesced(async () => {
+    const query = { ...spans[span.value], format: format.value, ...(reader.value && { as: reader.value }) };
+    result.replaceChildren(copyable("Recap text", await table.session.get("/recap", query), 14));
+  });
+  await update();
+  const choices = [
+    labelled("Of", span),
+    labelled("Format", format),
+    table.isGm && labelled("As seen by", reader),
+  ];
+  await dialog("Recap", () => [h("div", { class: "fields", onchange: update }, choices), result]);
+}
+
+/** @param {Table} table @returns {Promise<Record<string, Fields>>} */
+async function spansOf({ session, state: { encounter, seq } }) {
+  const latest = { type: "encounter_started", view: "story", order: "newest", limit: 1 };
+  const id = encounter?.id ?? (await session.actions(latest)).actions[0]?.seq;
+  return {
+    ...(id && { [encounter ? "This encounter" : "The last encounter"]: { encounter: id } }),
+    ...(encounter && { "This round": { encounter: id, round: encounter.round } }),
+    ...(encounter &&
+      encounter.round > 1 && { "The last round": { encounter: id, round: encounter.round - 1 } }),
+    [seq > RECENT_ACTIONS ? `The last ${RECENT_ACTIONS} actions` : "The whole session"]: {
+      after: Math.max(0, seq - RECENT_ACTIONS),
+    },
+  };
+}

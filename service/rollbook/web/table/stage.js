@@ -1,0 +1,182 @@
+/** Making a move: who, what and at whom, then the odds, then the dice. The service says what may be done. */
+
+import { crest, DOWN } from "../shared/cards.js";
+import { button, byId, h, patch } from "../shared/dom.js";
+import { keep, recall } from "../shared/memory.js";
+import { nameOf } from "../shared/words.js";
+import { commandForm } from "./forms.js";
+import { moveRows, targetRow, targetsFor } from "./moves.js";
+import { caution, forecast } from "./odds.js";
+import { coalesced, single } from "./pacing.js";
+import { play } from "./sending.js";
+
+/** @typedef {import("./moves.js").Move} Move */
+
+/** @param {Table} table */
+export function mountStage(table) {
+  const stage = new Stage(table);
+  table.follow(() => stage.update());
+}
+
+class Stage {
+  #table;
+  /** The moves in hand, and the character and the moment that they are for. */
+  #offer = { actor: "", mark: "", moves: /** @type {Move[]} */ ([]) };
+  /** The odds in hand, and the command that they are for. */
+  #outlook = { of: "", element: h("div") };
+  /** Each character's last move. @type {Map<string, string>} */
+  #habits = new Map();
+  /** Each character's last targets. @type {Map<string, string[]>} */
+  #aims;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    this.#aims = new Map(recall(`aims ${table.session.id}`));
+  }
+
+  update() {
+    this.#draw();
+    this.#ask();
+  }
+
+  #ask = coalesced(async () => {
+    const { session, actor, state } = this.#table;
+    if (!this.#actor) return;
+    if (this.#offer.actor !== actor || this.#offer.mark !== state.mark) {
+      const { options } = await session.get(`/characters/${encodeURIComponent(actor)}/options`);
+      this.#offer = { actor, mark: state.mark, moves: options };
+      this.#draw();
+    }
+    const command = this.#command;
+    const odds = command && this.#move?.allowed && (await forecast(this.#table, command));
+    this.#outlook = { of: JSON.stringify(command), element: h("div", { class: "stack" }, odds) };
+    this.#draw();
+  });
+
+  get #actor() {
+    const table = this.#table;
+    return table.characters.find(({ id }) => id === table.actor && table.controls(id));
+  }
+
+  get #moves() {
+    return this.#offer.actor === this.#table.actor ? this.#offer.moves : [];
+  }
+
+  /** A habit lapses when another move heads the list, as the answer to an attack does. */
+  get #occasion() {
+    return `${this.#table.actor} ${this.#moves[0]?.label}`;
+  }
+
+  get #move() {
+    const moves = this.#moves;
+    const habit = moves.find(({ label }) => label === this.#habits.get(this.#occasion));
+    return habit ?? moves.find(({ allowed }) => allowed) ?? moves[0];
+  }
+
+  get #targets() {
+    const actor = this.#actor;
+    if (!actor || !this.#move?.aim) return [];
+    const candidates = targetsFor(this.#table, actor);
+    const present = (this.#aims.get(actor.id) ?? []).filter((id) =>
+      candidates.some((each) => each.id === id),
+    );
+    const ids = present.length ? present : [candidates[0].id];
+    return this.#move.aim === "targets" ? ids : ids.slice(-1);
+  }
+
+  get #command() {
+    const { aim, command } = this.#move ?? {};
+    return aim
+      ? /** @type {Command} */ ({ ...command, [aim]: aim === "targets" ? this.#targets : this.#targets[0] })
+      : command;
+  }
+
+  /** @param {string[]} ids */
+  #aimAt(ids, actor = this.#table.actor) {
+    this.#aims.set(actor, ids);
+    keep(`aims ${this.#table.session.id}`, [...this.#aims]);
+    this.update();
+  }
+
+  /** A click aims at one. With a move that takes several, a further click adds or drops one. @param {string} id */
+  #toggle(id) {
+    const chosen = this.#move.aim === "targets" && this.#adding ? this.#targets : [];
+    this.#aimAt(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
+  }
+
+  #adding = false;
+
+  /** @param {Command} command */
+  async #confirm(command) {
+    const [{ actor }, targets, occasion] = [this.#table, this.#targets, this.#occasion];
+    const action = await play(this.#table, command);
+    if (!action) return;
+    if (!targets.length) {
+      this.#habits.delete(occasion);
+      return this.update();
+    }
+    this.#aimAt(
+      targets.filter((id) => (action.changes?.characters[id]?.severity ?? 0) < DOWN),
+      actor,
+    );
+  }
+
+  #draw() {
+    const [table, actor, move, command] = [this.#table, this.#actor, this.#move, this.#command];
+    if (!actor) return patch(byId("stage"));
+    const { state } = table;
+    const targets = this.#targets;
+    /** @param {Move} chosen */
+    const choose = (chosen) => {
+      this.#habits.set(this.#occasion, chosen.label);
+      this.update();
+    };
+    const several = h("input", {
+      type: "checkbox",
+      checked: this.#adding,
+      onchange: () => (this.#adding = !this.#adding),
+    });
+    patch(
+      byId("stage"),
+      h(
+        "h2",
+        { class: "duel" },
+        crest(actor, state),
+        h("span", {}, actor.name),
+        targets.length > 0 && [
+          h("span", { class: "arrow" }, " → "),
+          h("span", {}, targets.map((id) => nameOf(state, id)).join(", ")),
+        ],
+      ),
+      moveRows(this.#moves, move, choose),
+      move?.aim && targetRow(targetsFor(table, actor), targets, state, (id) => this.#toggle(id)),
+      move?.aim === "targets" && h("label", { class: "tick several" }, several, "Several targets"),
+      command && this.#footer(move, command),
+    );
+  }
+
+  /** @param {Move} move @param {Command} command */
+  #footer({ label, allowed, reason }, command) {
+    const table = this.#table;
+    const { visibility } = table.rolling;
+    const odds = this.#outlook.of === JSON.stringify(command) && this.#outlook.element.cloneNode(true);
+    const adjust = () => commandForm(table, command.type, { ...command, visibility }, { title: label });
+    const confirm = button(
+      [label, visibility !== "public" && " in secret"],
+      single(() => this.#confirm(command)),
+      {
+        id: "confirm",
+        class: "primary",
+        "aria-label": `Confirm: ${label}${visibility === "public" ? "" : " in secret"}`,
+        disabled: !allowed && !table.isGm,
+      },
+    );
+    return h(
+      "div",
+      { class: "commit", "data-key": "commit" },
+      h("div", { class: "outlook" }, allowed ? odds : caution(reason ?? "")),
+      h("div", { class: "row" }, button("Adjust…", adjust, { class: "quiet" }), confirm),
+    );
+  }
+}

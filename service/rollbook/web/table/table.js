@@ -1,0 +1,66 @@
+/** What every part of the page shares: the seat, the game, the state, and the character in hand. */
+
+export class Table {
+  /** The id of the character whose moves and sheet are shown. */
+  actor = "";
+  /** How this seat's next rolls are made. */
+  rolling = { physical: false, visibility: "public" };
+  /** @type {(() => void)[]} */ #listeners = [];
+
+  /** @param {import("../shared/seat.js").Seat} seat @param {import("./game.js").Game} game @param {State} state */
+  constructor({ session, you, isGm }, game, state) {
+    this.session = session;
+    this.you = you;
+    this.isGm = isGm;
+    this.canAct = you.role !== "spectator";
+    this.game = game;
+    this.state = state;
+    this.#chooseActor(true);
+  }
+
+  /** Call it now, and after every change. @param {() => void} listener */
+  follow(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  changed() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** @param {State} state */
+  advance(state) {
+    const movedOn = String(state.waiting_for) !== String(this.state.waiting_for);
+    this.state = state;
+    this.#chooseActor(movedOn);
+    this.changed();
+  }
+
+  /** @param {string} id */
+  pick(id) {
+    this.actor = id;
+    this.changed();
+  }
+
+  get characters() {
+    return Object.values(this.state.characters);
+  }
+
+  /** @param {string} id */
+  controls(id) {
+    return this.isGm || this.you.characters.includes(id);
+  }
+
+  /** What ships with the game and what the session has defined. @param {string} name @returns {Fields[]} */
+  shelf(name) {
+    return [...(this.game.catalogue[name] ?? []), ...(this.state.catalogue[name] ?? [])];
+  }
+
+  /** When play moves on, the page turns to whoever it waits for. @param {boolean} movedOn */
+  #chooseActor(movedOn) {
+    const due = this.state.waiting_for.filter((id) => this.controls(id));
+    if (movedOn && due.length && !due.includes(this.actor)) this.actor = due[0];
+    if (this.characters.some(({ id }) => id === this.actor)) return;
+    this.actor = (this.characters.find(({ id }) => this.controls(id)) ?? this.characters[0])?.id ?? "";
+  }
+}
