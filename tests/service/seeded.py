@@ -14,7 +14,7 @@ from rollbook.settings import Settings
 from rollbook.store.migrating import migrate
 from tests.rules.phil import moves as phil_moves
 from tests.rules.rip import moves as rip_moves
-from tests.servers import ADMIN_TOKEN, Server
+from tests.servers import ADMIN_TOKEN, Server, mirrored
 
 MOVES = {"phil": phil_moves, "rip": rip_moves}
 
@@ -50,3 +50,21 @@ class SeededServer(Server):
         self.http.close()
         self._server.should_exit = True
         self._thread.join()
+
+
+def play_at_random(server, game, rng, actions):
+    """The GM of a new session of this many actions, some of them undos, amends and rewinds."""
+    gm = server.session(game)
+    for command in MOVES[game].opening():
+        gm.do(command)
+    state = gm.state()
+    while (seq := state["seq"]) < actions:
+        move = MOVES[game].random_move(rng, state)
+        earlier = {"seq": max(6, seq - rng.choice([0, 1, 2, 8])), "cascade": True}
+        if seq > 10 and rng.random() < 0.12:
+            move = earlier | rng.choice(
+                [{"type": "undo"}, {"type": "rewind"}, {"type": "amend", "command": move}]
+            )
+        if (reply := gm.post(move)).status_code == 201:
+            state = mirrored(state, reply.json())
+    return gm

@@ -170,5 +170,5 @@ def _records_of(system: AnySystem) -> Decoder[Record[Version]]:
     codec = codec_of(system)
     record: Any = Record
     events: Any = tuple
-    fields = [("command", codec.any_request), ("events", events[codec.any_event, ...])]
-    return Decoder(record[msgspec.defstruct("Version", fields, bases=(Version,), kw_only=True)])
+    fields = {"command": codec.any_request, "events": events[codec.any_event, ...]}
+    return Decoder(record[type("Version", (Version,), {"__annotations__": fields})])

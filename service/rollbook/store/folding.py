@@ -34,6 +34,11 @@ NEAREST = Query(
     .order_by(snapshots.c.slot.desc())
     .limit(1)
 )
+SAVED = Query(
+    select(snapshots.c.seq, snapshots.c.state)
+    .where(snapshots.c.session == SESSION, snapshots.c.program == PROGRAM)
+    .where(snapshots.c.slot == _slot, snapshots.c.seq <= _seq)
+)
 
 _after = bindparam("after", type_=Integer)
 _superseded = _revised.where(revisions.c.slot > _after, revisions.c.slot <= _slot).where(

@@ -90,8 +90,11 @@ REACH = Query(
     )
 )
 
+_encounter = bindparam("encounter", type_=Integer)
 _ends = [
-    select(func.max(slot)).where(table.c.session == SESSION, table.c.encounter == bindparam("encounter"))
+    select(func.max(slot)).where(
+        table.c.session == SESSION, table.c.encounter == _encounter, slot >= _encounter
+    )
     for table, slot in ((actions, actions.c.seq), (revisions, revisions.c.slot))
 ]
 ENCOUNTER_END = Query(select(func.greatest(*(end.scalar_subquery() for end in _ends))))
