@@ -1,7 +1,7 @@
 """Sessions and their tokens."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from rollbook.api.access import KEY, Admin, SessionId, Visitor, bearer, is_admin, service_of, visit
 from rollbook.api.bodies import explain, read, reply
+from rollbook.api.contract.schemas import link
 from rollbook.play import founding
 from rollbook.refusals import NotFound
 from rollbook.store import sessions
@@ -31,7 +32,9 @@ TICK = timedelta(microseconds=1)
 class NewSession(Data):
     name: Name
     system: Annotated[Name, Meta(extra_json_schema={"enum": list(SYSTEMS)})]
-    house_rules: dict[str, Any] | None = None
+    house_rules: Annotated[dict[str, Any], Meta(extra_json_schema=link("HouseRules"))] | None = None
+
+    example: ClassVar = {"name": "The tavern", "system": "phil"}
 
 
 class NewToken(Data):
@@ -40,6 +43,8 @@ class NewToken(Data):
     role: Role
     name: Name
     characters: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
+
+    example: ClassVar = {"role": "player", "name": "Jak's player", "characters": ["jak"]}
 
 
 NEW_SESSION, NEW_TOKEN = Decoder(NewSession), Decoder(NewToken)

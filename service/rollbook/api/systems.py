@@ -3,10 +3,10 @@
 from functools import cache
 from inspect import getdoc
 
-import msgspec
 from fastapi import APIRouter, Response
 
 from rollbook.api.bodies import reply
+from rollbook.api.contract.schemas import describe
 from rollbook.history.codec import codec_of
 from rollbook.refusals import NotFound
 from rollbook_rules.core.secrecy import Shown
@@ -14,6 +14,8 @@ from rollbook_rules.core.system import AnySystem
 from rollbook_rules.registry import SYSTEMS
 
 router = APIRouter(prefix="/v1/systems", tags=["Games"])
+
+DEFINITIONS = "#/$defs/"
 
 
 @router.get("")
@@ -33,18 +35,16 @@ async def get_system(system: str) -> Response:
 @cache
 def _describe(system: AnySystem) -> Shown:
     codec = codec_of(system)
-    (_, house_rules), schemas = msgspec.json.schema_components([codec.any_request, system.house_rules_type])
-    by_type = {
-        schema["properties"]["type"]["enum"][0]: name
-        for name, schema in schemas.items()
-        if "enum" in schema.get("properties", {}).get("type", {})
-    }
+    game = system.name.title()
+    requests = {f"{game}Command": codec.any_request, f"{game}HouseRules": system.house_rules_type}
+    schemas = describe(requests, {}, DEFINITIONS)
+    addresses = schemas[f"{game}Command"]["discriminator"]["mapping"]
     commands = [
         {
             "type": tag,
             "description": getdoc(kind),
             "gm_only": getattr(kind, "gm_only", True),
-            "schema": {"$ref": f"#/$defs/{by_type[tag]}"},
+            "schema": {"$ref": addresses[tag]},
             "example": {"type": tag, **kind.example},
         }
         for tag, kind in codec.requests.items()
@@ -53,7 +53,7 @@ def _describe(system: AnySystem) -> Shown:
         "name": system.name,
         "title": system.title,
         "commands": commands,
-        "house_rules": house_rules,
+        "house_rules": {"$ref": f"{DEFINITIONS}{game}HouseRules"},
         "stats": system.stats,
         "catalogue": system.catalogue,
         "$defs": schemas,

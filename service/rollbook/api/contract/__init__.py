@@ -1,5 +1,60 @@
-from fastapi import FastAPI
+"""The API's contracts, and a page that shows them. Each is built when it is first asked for."""
+
+from functools import cache
+from importlib.resources import files
+from threading import Lock
+
+import msgspec
+from fastapi import APIRouter, FastAPI, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import FileResponse
+from starlette.exceptions import HTTPException
+
+SWAGGER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
+
+
+def document(api: FastAPI, name: str) -> bytes:
+    """`openapi` or `asyncapi`, as it is served and as it is kept in the repository."""
+    from rollbook.api.contract.asyncapi import asyncapi
+    from rollbook.api.contract.openapi import openapi
+
+    built = openapi(api) if name == "openapi" else asyncapi(api.version)
+    return msgspec.json.format(msgspec.json.encode(built), indent=1) + b"\n"
 
 
 def install(api: FastAPI) -> None:
-    pass
+    router = APIRouter(include_in_schema=False)
+    built, building = cache(document), Lock()
+
+    def serve(name: str) -> Response:
+        with building:
+            return Response(built(api, name), media_type="application/json")
+
+    # These two are not async, so that the first request builds its document off the event loop.
+    @router.get("/openapi.json")
+    def get_openapi() -> Response:
+        return serve("openapi")
+
+    @router.get("/asyncapi.json")
+    def get_asyncapi() -> Response:
+        return serve("asyncapi")
+
+    @router.get("/docs")
+    async def docs_page() -> Response:
+        # Every link is relative, so the page works behind a path prefix that the service never hears of.
+        return get_swagger_ui_html(
+            title="Rollbook's API",
+            openapi_url="openapi.json",
+            swagger_js_url="docs/swagger-ui-bundle.js",
+            swagger_css_url="docs/swagger-ui.css",
+            swagger_favicon_url="web/icon.svg",
+            swagger_ui_parameters={"validatorUrl": None},
+        )
+
+    @router.get("/docs/{name}")
+    async def docs_part(name: str) -> Response:
+        if name not in SWAGGER_FILES:
+            raise HTTPException(404)
+        return FileResponse(str(files("fastapi_offline") / "static" / name))
+
+    api.include_router(router)

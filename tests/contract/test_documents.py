@@ -1,0 +1,88 @@
+"""The contracts themselves: current, complete, and true to their own examples."""
+
+import re
+import subprocess
+import sys
+
+import jsonschema_rs
+import pytest
+import schemathesis
+
+from rollbook.api.contract import operations
+from rollbook.history.codec import codec_of
+from rollbook_rules.core.vocabulary import vocabulary_of
+from rollbook_rules.registry import SYSTEMS
+from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
+
+PARSE_ASYNCAPI = """
+import { readFileSync } from "node:fs";
+import { Parser } from "@asyncapi/parser";
+const { document, diagnostics } = await new Parser().parse(readFileSync("openapi/asyncapi.json", "utf8"));
+for (const { severity, message, path } of diagnostics) if (severity < 2) console.log(message, path.join("/"));
+console.log(document?.allMessages().length, "messages");
+"""
+
+
+@pytest.mark.parametrize("name", ["openapi.json", "asyncapi.json"])
+def test_the_kept_contract_is_the_one_that_is_served(server, name):
+    is_current = server.http.get(f"/{name}").content == (ROOT / "openapi" / name).read_bytes()
+    assert is_current, f"openapi/{name} is out of date: run `make contracts`."
+
+
+def test_starting_the_service_builds_no_contract():
+    script = "import sys, rollbook.api.app as a; a.create_api(a.Settings()); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "rollbook.api.contract" in modules and "rollbook.api.contract.games" not in modules
+
+
+def test_every_route_says_what_it_takes_and_gives():
+    assert set(OPERATIONS) == set(operations.OPERATIONS)
+    assert all(re.fullmatch("[a-z]+_[a-z]+", name) and OPERATIONS[name]["description"] for name in OPERATIONS)
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_every_command_and_event_is_typed(system):
+    assert tags_of(f"{system.name.title()}Command") == set(codec_of(system).requests)
+    assert tags_of(f"{system.name.title()}Event") > set(vocabulary_of(system).events)
+
+
+def test_a_field_that_a_player_may_not_get_is_not_required():
+    assert SCHEMAS["Hit"]["required"] == ["type", "attacker", "target", "critical"]
+    assert {"hp", "bars"} <= set(SCHEMAS["PhilCharacterView"]["properties"])
+    assert not {"hp", "bars"} & set(SCHEMAS["PhilCharacterView"]["required"])
+    check({"type": "missed", "attacker": None, "target": "jak"}, SCHEMAS["Missed"])
+
+
+def test_every_example_fits_its_schema():
+    examples = [(name, example) for name, schema in SCHEMAS.items() for example in schema.get("examples", ())]
+    for name, example in examples:
+        check(example, {"$ref": f"#/components/schemas/{name}"})
+    assert len(examples) > len(tags_of("RipCommand") | tags_of("PhilCommand"))
+
+    for response in OPENAPI["components"]["responses"].values():
+        for content in response["content"].values():
+            if "example" in content:
+                check(content["example"], content["schema"])
+    for name, message in ASYNCAPI["channels"]["feed"]["messages"].items():
+        if name != "Hello":
+            check_frame(message["examples"][0]["payload"])
+
+
+def test_the_openapi_document_is_valid():
+    schemathesis.openapi.from_dict(OPENAPI).validate()
+
+
+def test_the_asyncapi_document_parses_without_a_warning():
+    command = ["node", "--input-type=module", "--eval", PARSE_ASYNCAPI]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "5 messages\n"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_game_describes_each_command_with_a_schema_that_its_example_fits(server, system):
+    game = server.http.get(f"/v1/systems/{system}").json()
+    assert {command["type"] for command in game["commands"]} == tags_of(f"{system.title()}Command")
+    for command in game["commands"]:
+        validator = jsonschema_rs.validator_for(command["schema"] | {"$defs": game["$defs"]})
+        assert validator.is_valid(command["example"])
+        assert not validator.is_valid(command["example"] | {"type": "another"})
+    jsonschema_rs.validate(game["house_rules"] | {"$defs": game["$defs"]}, {"player_faces": True})
