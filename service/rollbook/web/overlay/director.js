@@ -59,7 +59,8 @@ export class Director {
       return take !== this.#take;
     };
 
-    clearTimeout(this.#clearing);
+    // A roll and awards share the middle of the screen, and take it in turns.
+    this.#clear();
     const critical = calledCritical(action);
     const told = critical ?? action;
     if (rollsIn(told.events).length) {

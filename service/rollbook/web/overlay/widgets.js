@@ -10,7 +10,7 @@ import { nameOf, signed } from "../shared/words.js";
 
 export const WIDGETS = ["party", "foes", "order", "rolls", "xp"];
 
-const MOST = { cards: 6, order: 8, rolls: 5, toll: 3, awards: 4 };
+const MOST = { cards: 6, roomyCards: 4, order: 8, rolls: 5, toll: 3, awards: 4 };
 const FLINCH = {
   transform: [0, -0.35, 0.3, -0.15, 0].map((rem) => `translateX(${rem}rem)`),
   filter: ["brightness(1.9)", "none"],
@@ -32,7 +32,8 @@ function cards(characters, state) {
   );
   const kept = standingFirst.slice(0, MOST.cards);
   const shown = characters.filter((character) => kept.includes(character));
-  return [shown.map((character) => card(character, state)), more(characters.length - shown.length)];
+  const look = { class: shown.length > MOST.roomyCards ? "card compact" : "card" };
+  return [shown.map((character) => card(character, state, look)), more(characters.length - shown.length)];
 }
 
 /** @param {number} count */
@@ -93,7 +94,12 @@ export function drawRoll(moment, beat) {
       ),
       rollRows(rolls, state).slice(0, settled ? MOST.rolls : Math.min(early, MOST.rolls)),
       settled && more(rolls.length - MOST.rolls),
-      toll.length > 0 && h("p", { class: "toll" }, toll.join(" · ")),
+      toll.length > 0 &&
+        h(
+          "div",
+          { class: "toll" },
+          toll.map((line) => h("p", {}, line)),
+        ),
     ),
   );
 }

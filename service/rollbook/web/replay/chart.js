@@ -14,7 +14,7 @@ let drawn;
 /** @param {import("./playhead.js").Frame} frame @param {(seq: number) => void} seek */
 export function drawChart({ reel, seq }, seek) {
   byId("chart").style.setProperty("--playhead", `${100 * across(reel, seq + 0.5)}%`);
-  if (reel === drawn) return;
+  if (reel === drawn || !reel.last) return;
   drawn = reel;
   const states = [reel.opening, ...reel.moments.map(({ state }) => state)];
   const everyone = [...new Set(states.flatMap(({ characters }) => Object.keys(characters)))];

@@ -9,7 +9,7 @@ import { telling } from "../shared/telling.js";
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {import("./playhead.js").Frame} frame */
-export function drawScene({ state, action }) {
+export function drawScene({ state, action, reel }) {
   const everyone = Object.values(state.characters);
   const cards = (/** @type {boolean} */ npcs) =>
     everyone.filter(({ npc }) => npc === npcs).map((character) => card(character, state));
@@ -17,11 +17,12 @@ export function drawScene({ state, action }) {
   patch(byId("foes"), cards(true));
 
   const { encounter, time } = state;
+  const hint = reel.last ? "Press Play, or step with the arrow keys." : "Nothing has happened yet.";
   const setting = encounter ? [encounter.name, `Round ${encounter.round}`, phaseOf(state)] : [time];
   patch(
     byId("action"),
     h("h2", { class: "eyebrow" }, setting.filter(Boolean).join(" · ")),
-    action ? telling(action, state) : h("p", { class: "muted" }, "Press Play, or step with the arrow keys."),
+    action ? telling(action, state) : h("p", { class: "muted" }, hint),
     action && h("small", { class: "byline" }, byline(action)),
   );
 }
