@@ -25,9 +25,9 @@ async def attacker(port, game):
     """A new session on a server with Rollbook's routes: its connection, and a call that attacks once."""
     http = await wire.dial(wire.Http, port)
     made = json.loads(
-        await http.ask(wire.post("/v1/sessions", ADMIN_TOKEN, {"name": "Bench", "system": game}))
+        await http.ask(wire.request("/v1/sessions", ADMIN_TOKEN, {"name": "Bench", "system": game}))
     )
-    request = partial(wire.post, f"/v1/sessions/{made['id']}/actions", made["gm_token"])
+    request = partial(wire.request, f"/v1/sessions/{made['id']}/actions", made["gm_token"])
     for command in OPENINGS[game]:
         await http.ask(request(command))
     attacks = cycle([request(attack) for attack in ATTACKS[game]])
@@ -36,7 +36,7 @@ async def attacker(port, game):
 
 async def bare_attacker(port, game):
     http = await wire.dial(wire.Http, port)
-    request = wire.post("/v1/sessions/0123456789abcdef/actions", ADMIN_TOKEN, ATTACKS[game][0])
+    request = wire.request("/v1/sessions/0123456789abcdef/actions", ADMIN_TOKEN, ATTACKS[game][0])
     return http, lambda: http.ask(request)
 
 

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import d20
 
-from rollbook.play.committing import roll_die
+from rollbook.chance import roll_die
 from rollbook_rules.dice.notation import parse
 from tests.bench.report import compare, side_by_side
 

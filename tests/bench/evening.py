@@ -31,7 +31,9 @@ class Evening:
         for seat in (gm, player, player, player, overlay):
             (await wire.feed(seat)).hear = partial(self.hear, [0])
         self.port, self.http = server.port, None
-        self.attacks = cycle([wire.post(f"{gm.path}/actions", gm.token, attack) for attack in ATTACKS[game]])
+        self.attacks = cycle(
+            [wire.request(f"{gm.path}/actions", gm.token, attack) for attack in ATTACKS[game]]
+        )
         return self
 
     def hear(self, heard, data):

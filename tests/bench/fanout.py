@@ -59,7 +59,7 @@ async def measure(cluster):
             for command in [*ATTACKS["phil"] * 50, end]:
                 gm.do(command)
             *messages, last = feed.actions(101)
-        ours = partial(wire.post, f"{gm.path}/actions", gm.token)
+        ours = partial(wire.request, f"{gm.path}/actions", gm.token)
         setups = {
             "Rollbook": (
                 server.port,
@@ -69,8 +69,8 @@ async def measure(cluster):
             ),
             "Socket.IO": (
                 port,
-                [wire.post("/", "", message) for message in messages],
-                wire.post("/", "", last),
+                [wire.request("/", "", message) for message in messages],
+                wire.request("/", "", last),
                 [await wire.socket_io(port, token="overlay") for _ in range(SOCKETS)],
             ),
         }

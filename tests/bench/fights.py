@@ -38,6 +38,7 @@ ATTACKS = {
 }
 
 GAMES = list(OPENINGS)
+UNLIMITED = {"requests_per_second": 0}
 
 
 def staged(server, game):

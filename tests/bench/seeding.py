@@ -10,12 +10,14 @@ from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.revisions import Undo, Undone
 from rollbook.play.committing import stamp
-from rollbook.play.founding import found, new_session_id
+from rollbook.play.founding import founding
+from rollbook.play.transfer import fold_draft
 from rollbook.store.database import Database
 from rollbook.store.rows import Rows
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
 from tests.rules.game import GM
+from tests.servers import Seat, sql
 
 PHIL = SYSTEMS["phil"]
 
@@ -55,16 +57,25 @@ def campaign(characters, events, seasoned=True):
 
 
 async def stored(url, actions):
-    session = new_session_id()
-
-    async def log():
+    """A session with these actions, and the snapshots that playing them would have left."""
+    async with (
+        Database(url) as database,
+        database.connection() as connection,
+        founding(database, connection, "A long campaign", PHIL) as (founded, draft),
+    ):
         rows = Rows.none()
         for action in actions:
-            rows.add(session, action)
+            rows.add(founded.id, action)
             if len(rows.actions) == 2000:
-                yield rows
+                await draft.add(rows)
                 rows = Rows.none()
-        yield rows
+        await draft.add(rows)
+        await fold_draft(draft)
+    return founded
 
-    async with Database(url) as database:
-        return await found(database, session, "A long campaign", PHIL, log())
+
+async def campaigns(server, url, sizes):
+    """The GM's seat at a campaign of each size, given as its characters and events."""
+    made = [await stored(url, campaign(*size)) for size in sizes]
+    sql(url, "VACUUM ANALYZE")
+    return [Seat(server, founded.id, founded.gm_token) for founded in made]

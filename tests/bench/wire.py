@@ -10,12 +10,14 @@ UPGRADE = (
 PING = 0x89
 
 
-def post(path, token, body):
-    content = json.dumps(body).encode()
-    head = f"POST {path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {token}\r\n"
-    return (
-        f"{head}Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n".encode() + content
-    )
+def request(path, token, body=None):
+    """A POST, or without a body a GET."""
+    head = f"{path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {token}\r\n"
+    if body is None:
+        return f"GET {head}\r\n".encode()
+    content = json.dumps(body)
+    head += f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n"
+    return f"POST {head}\r\n{content}".encode()
 
 
 async def dial(protocol, port):
@@ -23,7 +25,7 @@ async def dial(protocol, port):
 
 
 class Http(asyncio.Protocol):
-    """One request at a time. Any reply but a 201 is an error."""
+    """One request at a time. Any reply but a success is an error."""
 
     def connection_made(self, transport):
         self.transport, self.received = transport, b""
@@ -38,7 +40,7 @@ class Http(asyncio.Protocol):
         head, blank, body = self.received.partition(b"\r\n\r\n")
         if blank and len(body) == int(head.lower().partition(b"content-length:")[2].split(None, 1)[0]):
             self.received = b""
-            if head.startswith(b"HTTP/1.1 201"):
+            if head.startswith(b"HTTP/1.1 20"):
                 self.reply.set_result(body)
             else:
                 self.reply.set_exception(AssertionError(head + body))
@@ -93,7 +95,7 @@ async def feed(seat):
 
 async def socket_io(port, namespace="", token=""):
     socket = await websocket(port, "/socket.io/?EIO=4&transport=websocket")
-    await socket.until(b"maxPayload")
+    await socket.until(b"pingTimeout")
     socket.send(f"40{namespace}{json.dumps({'token': token})}".encode())
     await socket.until(b'"sid"')
     return socket

@@ -79,7 +79,7 @@ def verify(
         settings = hosting.settings_with(
             database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
         )
-        with hosting.database(settings) as url:
+        with hosting.database_in_use(settings, create=False) as url:
             sound = asyncio.run(report(url))
     except (*hosting.CANNOT_START, Refusal) as error:
         fail(error)

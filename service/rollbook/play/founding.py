@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager
 
 import asyncpg
 
+from rollbook.chance import roll_die
 from rollbook.history.deciding import decide
-from rollbook.play.committing import roll_die, stamp
+from rollbook.play.committing import stamp
 from rollbook.play.seats import digest, mint
 from rollbook.refusals import NotFound
 from rollbook.store import sessions

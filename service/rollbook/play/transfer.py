@@ -62,11 +62,11 @@ async def import_(database: Database, lines: AsyncIterable[tuple[int, bytes]], n
                 rows, size = Rows.none(), 0
         reader.finish()
         await draft.add(rows)
-        await _fold(draft)
+        await fold_draft(draft)
     return founded
 
 
-async def _fold(log: Draft) -> None:
+async def fold_draft(log: Draft) -> None:
     """Prove that the events make a state, and leave the snapshots that play would have left."""
     seq, mark = await log.head()
     state = log.system.initial_state()

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Select, Table, bindparam, select, text, union
+from sqlalchemy import ColumnElement, Integer, Select, Table, and_, bindparam, or_, select, text, true, union
 
 from rollbook.store.database import Query
 from rollbook.store.log import SESSION, Log
@@ -49,19 +49,21 @@ def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> 
     def equal(table: Table, *names: str) -> list[ColumnElement[bool]]:
         return [table.c[name] == bindparam(name) for name in names if name in used]
 
-    if "character" in used or ("type" in used and "encounter" not in used):
-        kind = [*equal(events, "type"), *([] if gm else [text("audience < 2")])]
-        naming = [[column == bindparam("character")] for column in (events.c.character, events.c.other)]
-        parts = [
-            among(events, events.c.seq, *kind, *name) for name in (naming if "character" in used else [[]])
-        ]
+    kind = [*equal(events, "type"), *([] if gm else [text("audience < 2")])]
+    naming = [[column == bindparam("character")] for column in (events.c.character, events.c.other)]
+    matches = [kind + name for name in naming] if "character" in used else [kind]
+    if "character" in used or ("type" in used and "round" not in used):
+        parts = [among(events, events.c.seq, *match) for match in matches]
     else:
         visible = [] if gm else [text("news < 2")]
         parts = [among(actions, actions.c.seq, *equal(actions, "encounter", "round"), *visible)]
     if story:
         # A revision may have made any slot match.
+        its = [events.c[name] == revisions.c[name] for name in ("session", "slot", "seq")]
+        matching = select(true()).where(*its, or_(*(and_(true(), *match) for match in matches))).limit(1)
+        placed = equal(revisions, "encounter", "round")
         parts.append(
-            among(revisions, revisions.c.slot, revisions.c.standing, *equal(revisions, "encounter", "round"))
+            among(revisions, revisions.c.slot, revisions.c.standing, *placed, matching.scalar_subquery())
         )
     found = union(*parts).subquery()
     return Query(

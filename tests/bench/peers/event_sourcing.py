@@ -9,11 +9,12 @@ from uuid import uuid4
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
+from rollbook.chance import roll_die
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.log import Head
 from rollbook.history.screen import Viewer
-from rollbook.play.committing import roll_die, stamp
+from rollbook.play.committing import stamp
 from rollbook.play.delivery import Delivery
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.peers.campaigns import Campaign, Campaigns
