@@ -2,9 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 
 logger = logging.getLogger("rollbook")
+
+
+@contextmanager
+def surviving() -> Iterator[None]:
+    """For one round of a loop that has to go on for as long as the process does."""
+    try:
+        yield
+    except Exception:
+        logger.exception("Background work failed")
 
 
 class Background:

@@ -14,6 +14,7 @@ from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat
 from rollbook.play.service import Service
 from rollbook.refusals import Stale, TooMany, Unavailable
+from rollbook.store.database import unavailable
 from rollbook.store.folding import SNAPSHOT_EVERY, save_snapshot
 from rollbook.store.rows import Idempotency, Rows
 from rollbook.store.writer import Append
@@ -52,9 +53,17 @@ async def submit(service: Service, live: LiveSession, seat: Seat, order: Order) 
     if live.waiting >= service.settings.max_waiting_commands:
         raise TooMany("too_many_commands", f"{live.waiting} commands are already waiting in this session.")
     live.waiting += 1
+    outages = live.outages
     try:
         async with live.turn:
-            return await _submit(service, live, seat, order)
+            # Otherwise each command in the queue would wait out a time limit of its own, one after another.
+            if live.outages != outages:
+                raise unavailable()
+            try:
+                return await _submit(service, live, seat, order)
+            except Unavailable:
+                live.outages += 1
+                raise
     finally:
         live.waiting -= 1
 

@@ -26,6 +26,7 @@ class LiveSession:
         self.head = Head(0, NO_MARK, log.system.initial_state())
         self.turn = asyncio.Lock()
         self.waiting = 0
+        self.outages = 0
         self.gallery = Gallery()
 
     def advance(self, delivery: Delivery) -> None:

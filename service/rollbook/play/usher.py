@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine, Iterable, Mapping
 from contextlib import suppress
 
-from rollbook.play.background import Background
+from rollbook.play.background import Background, surviving
 from rollbook.play.live import LiveSession
 from rollbook.refusals import Unavailable
 from rollbook.settings import Settings
@@ -62,8 +62,8 @@ class Usher:
         while await self._doubts.wait():
             self._doubts.clear()
             doubted, self._doubted = list(self._doubted), set()
-            with suppress(Unavailable):
-                for start in range(0, len(doubted), SESSIONS_PER_SURVEY):
+            for start in range(0, len(doubted), SESSIONS_PER_SURVEY):
+                with surviving(), suppress(Unavailable):
                     await self.survey(doubted[start : start + SESSIONS_PER_SURVEY])
 
     async def _poll(self, seconds: float) -> None:

@@ -1,14 +1,19 @@
 """Connections, and queries that SQLAlchemy compiles once and asyncpg runs."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakSet
 
 import asyncpg
+from cachetools import TTLCache, cached
 from sqlalchemy import ClauseElement
 from sqlalchemy.dialects.postgresql.asyncpg import dialect
 
 from rollbook.refusals import Unavailable
+from rollbook.store.pulse import Pulse
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -24,6 +29,7 @@ LOST = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError, asyncpg.Po
 
 REFUSED = (
     asyncpg.InsufficientResourcesError,
+    asyncpg.InternalServerError,
     asyncpg.InvalidAuthorizationSpecificationError,
     asyncpg.InvalidCatalogNameError,
     asyncpg.ObjectNotInPrerequisiteStateError,
@@ -31,9 +37,12 @@ REFUSED = (
     asyncpg.PostgresSystemError,
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.TransactionRollbackError,
+    asyncpg.UndefinedObjectError,
     asyncpg.UndefinedTableError,
 )
 """The database is stopping, starting, full, read-only or in the middle of a restore."""
+
+logger = logging.getLogger("rollbook")
 
 
 class Query:
@@ -57,9 +66,18 @@ def reaching() -> Iterator[None]:
     try:
         yield
     except (*LOST, *REFUSED) as error:
-        raise Unavailable(
-            "database_unavailable", "The database is not available. Try again shortly."
-        ) from error
+        _report(error)
+        raise unavailable() from error
+
+
+def unavailable() -> Unavailable:
+    return Unavailable("database_unavailable", "The database is not available. Try again shortly.")
+
+
+@cached(TTLCache(maxsize=100, ttl=10), key=type)
+def _report(error: Exception) -> None:
+    """Clients are not told the cause, so the log is: each kind at most once in ten seconds."""
+    logger.warning("The database is not available: %r", error)
 
 
 class Database:
@@ -69,6 +87,8 @@ class Database:
         self.url = url
         self.shared = False
         self._size = size
+        self._connections: WeakSet[asyncpg.Connection[asyncpg.Record]] = WeakSet()
+        self._pulse = Pulse(url, self._hang_up)
 
     async def __aenter__(self) -> Self:
         probe = await asyncpg.connect(self.url, timeout=CONNECT_SECONDS, statement_cache_size=0)
@@ -78,15 +98,21 @@ class Database:
         self._pool = await asyncpg.create_pool(
             connect=self.connect, reset=_keep, min_size=0, max_size=self._size
         )
+        self._pulsing = asyncio.create_task(self._pulse.keep())
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._pulsing.cancel()
         self._pool.terminate()
+        await asyncio.wait([self._pulsing])
 
     async def connect(self, *_: object, **__: object) -> "asyncpg.Connection[asyncpg.Record]":
+        if self._pulse.silent:
+            raise TimeoutError("The database has stopped answering")
         connection = await asyncpg.connect(
             self.url, timeout=CONNECT_SECONDS, statement_cache_size=0 if self.shared else 200
         )
+        self._connections.add(connection)
         await connection.set_type_codec(
             "json", schema="pg_catalog", format="binary", encoder=bytes, decoder=bytes
         )
@@ -99,11 +125,22 @@ class Database:
     async def connection(self) -> AsyncIterator[Connection]:
         with reaching():
             async with self._pool.acquire(timeout=QUERY_SECONDS) as connection:
-                yield connection
+                try:
+                    yield connection
+                except asyncpg.InternalServerError:
+                    # A restore that makes the tables anew leaves prepared statements naming dead types.
+                    connection.terminate()
+                    raise
 
     async def fetch(self, query: Query, seconds: float = QUERY_SECONDS, /, **values: object) -> list[Any]:
         async with self.connection() as connection:
             return await query.run(connection, seconds, **values)
+
+    def _hang_up(self) -> None:
+        """Fail every query under way, rather than let each wait out its own time limit."""
+        logger.warning("The database has stopped answering")
+        for connection in list(self._connections):
+            connection.terminate()
 
 
 async def _keep(connection: object) -> None:

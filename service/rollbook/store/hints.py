@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
+from asyncpg import PostgresError
 from sqlalchemy import Text, any_, bindparam, func, select, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
@@ -53,7 +54,7 @@ class Hints:
             sessions, self._unsent = list(self._unsent), set()
             for start in range(0, 0 if self._database.shared else len(sessions), SESSIONS_PER_HINT):
                 payload = " ".join([self._sender, *sessions[start : start + SESSIONS_PER_HINT]])
-                with suppress(Unavailable):
+                with suppress(Unavailable, PostgresError):
                     await self._database.fetch(NOTIFY, payload=payload)
             await asyncio.sleep(PAUSE_SECONDS)
 
@@ -64,7 +65,7 @@ class Hints:
                 hear(sessions)
 
         while not self._database.shared:
-            with suppress(Unavailable), reaching():
+            with suppress(Unavailable, PostgresError), reaching():
                 connection = await self._database.connect()
                 try:
                     await connection.add_listener(CHANNEL, on_notify)

@@ -102,6 +102,7 @@ class Writer:
         try:
             return await _write(self._connection, batch, QUERY_SECONDS)
         except Exception:
+            # The next batch starts afresh: after a restore, this connection's statement may name dead types.
             self._connection.terminate()
             raise
 
