@@ -5,6 +5,7 @@ from collections.abc import Container
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from rollbook.chance import roll_die
 from rollbook.history.deciding import decide
 from rollbook.history.log import Action, Head, Kind, Version
 from rollbook.history.revisions import Revision
@@ -31,10 +32,6 @@ class Order(NamedTuple):
     request: Request
     idempotency: Idempotency | None = None
     heads: Container[str] | None = None
-
-
-def roll_die(sides: int) -> int:
-    return secrets.randbelow(sides) + 1
 
 
 def tag(head: Head) -> str:
