@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
@@ -68,13 +67,13 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
         return Response(status_code=400) if isinstance(error, ClientDisconnect) else problem(error)
 
     errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
-    api = FastAPIOffline(
+    api = FastAPI(
         title="Rollbook",
         version=PROGRAM,
         lifespan=lifespan,
         exception_handlers=dict.fromkeys(errors, answer),
         generate_unique_id_function=lambda route: route.name,
-        redoc_url=None,
+        openapi_url=None,
         redirect_slashes=False,
     )
     for router in ROUTERS:

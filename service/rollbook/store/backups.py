@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO
+from typing import IO, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import asyncpg
@@ -43,7 +43,9 @@ async def back_up(url: str, path: Path) -> int:
             archive.writestr(SCHEMA, found)
             for table in KEPT:
                 with archive.open(table.name, "w", force_zip64=True) as rows:
-                    await connection.copy_from_table(table.name, columns=_columns(table), output=rows)
+                    await connection.copy_from_table(
+                        table.name, columns=_columns(table), output=cast(BinaryIO, rows)
+                    )
             return await _sessions(connection)
 
 
@@ -78,7 +80,9 @@ async def restore(url: str, archive: ZipFile, replace: bool) -> int:
         await connection.execute(f"TRUNCATE {ALL}")
         for table in KEPT:
             with archive.open(table.name) as rows:
-                await connection.copy_to_table(table.name, columns=_columns(table), source=rows)
+                await connection.copy_to_table(
+                    table.name, columns=_columns(table), source=cast(BinaryIO, rows)
+                )
         await _set_triggers(connection, "ENABLE")
         await connection.execute(f"ANALYZE {ALL}")
         return await _sessions(connection)

@@ -1,15 +1,14 @@
 """Sessions and their tokens, which stand outside the story."""
 
-from collections.abc import AsyncIterable
 from datetime import datetime
 from typing import Literal
 
 import asyncpg
+from msgspec.structs import asdict
 from sqlalchemy import Integer, bindparam, delete, func, insert, select, tuple_, update
 
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
 from rollbook.store.log import SESSION
-from rollbook.store.rows import Rows
 from rollbook.store.tables import actions, sessions, tokens
 from rollbook_rules.data import Data
 from rollbook_rules.refusal import Illegal
@@ -84,23 +83,6 @@ REVOKE = Query(_revoke.where(tokens.c.id == bindparam("token")).returning(tokens
 REVOKE_ALL = Query(_revoke)
 
 
-async def create(
-    connection: Connection,
-    grant: Grant,
-    digest: bytes,
-    name: str,
-    log: AsyncIterable[Rows],
-    origin: str | None = None,
-) -> None:
-    """A session with its first token and the log that it starts with. The caller holds a transaction."""
-    await ADD_SESSION.run(connection, id=grant.session, name=name, system=grant.system, origin=origin)
-    await _insert_token(connection, grant.session, grant.token, digest)
-    async for rows in log:
-        for table, records in rows._asdict().items():
-            if records:
-                await connection.copy_records_to_table(table, records=records, timeout=BULK_SECONDS)
-
-
 async def describe(database: Database, session: str) -> Session | None:
     return next((Session(**row) for row in await database.fetch(SESSION_BY_ID, session=session)), None)
 
@@ -123,19 +105,7 @@ async def add_token(connection: Connection, session: str, token: Token, digest: 
         if held >= MAX_TOKENS:
             detail = f"A session has at most {MAX_TOKENS:,} tokens of each role. Revoke one first."
             raise Illegal("too_many_tokens", detail)
-        await _insert_token(connection, session, token, digest)
-
-
-async def _insert_token(connection: Connection, session: str, token: Token, digest: bytes) -> None:
-    await ADD_TOKEN.run(
-        connection,
-        id=token.id,
-        session=session,
-        hash=digest,
-        role=token.role,
-        name=token.name,
-        characters=token.characters,
-    )
+        await ADD_TOKEN.run(connection, session=session, hash=digest, **asdict(token))
 
 
 async def grant_for(database: Database, digest: bytes) -> Grant | None:

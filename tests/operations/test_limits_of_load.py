@@ -1,0 +1,199 @@
+"""Limits of rate and of waiting, which keep one table's flood from reaching another."""
+
+import asyncio
+import json
+import resource
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from itertools import islice
+
+import pytest
+from websockets import ConnectionClosed
+
+from rollbook.api.commands import LARGE_COMMAND
+from rollbook.api.feed import KEPT_FOR_PLAYERS
+from rollbook.play import fairness
+from rollbook.play.fairness import Allowance, Lanes
+from rollbook.play.service import MAX_WAITING_LARGE_COMMANDS, MAX_WAITING_PREVIEWS, MAX_WAITING_READS
+from rollbook.refusals import TooMany
+from tests.bench import wire
+from tests.operations.program import eventually
+from tests.operations.watching import commits_held, holding, metric
+from tests.servers import Server, new_database
+
+ROLL = {"type": "roll", "dice": "1d6"}
+
+
+@pytest.fixture(scope="module")
+def tight(cluster):
+    limits = {"max_waiting_commands": 20, "max_session_sockets": 2, "max_sockets": 110}
+    with Server(new_database(cluster), requests_per_second=0.01, burst_seconds=20_000, **limits) as server:
+        yield server
+
+
+def closing(seat):
+    with pytest.raises(ConnectionClosed) as closed, seat.watch():
+        pass
+    return closed.value.rcvd.code, closed.value.rcvd.reason
+
+
+def test_an_allowance_gives_its_burst_and_then_its_rate(monkeypatch):
+    def spent_at(time):
+        monkeypatch.setattr(fairness, "monotonic", lambda: time)
+        return sum(allowance.spend() for _ in range(100))
+
+    allowance = Allowance(4, burst_seconds=5)
+    assert [spent_at(time) for time in (1, 1, 2, 3.5, 1000)] == [20, 0, 4, 6, 20]
+    allowance = Allowance(0, burst_seconds=5)
+    assert spent_at(1) == 100
+
+
+async def test_a_lane_forgets_those_who_gave_up_waiting():
+    lanes = Lanes(1, 2, "full", "tests")
+
+    async def take_turn():
+        async with lanes.turn("a"):
+            return "served"
+
+    async with lanes.turn("a"):
+        second = asyncio.create_task(take_turn())
+        await asyncio.sleep(0)
+        with pytest.raises(TooMany):
+            await take_turn()
+        second.cancel()
+        await asyncio.wait([second])
+        third = asyncio.create_task(take_turn())
+        await asyncio.sleep(0)
+    assert await third == "served"
+
+
+def test_a_token_past_its_rate_is_refused_and_no_other_is(tight):
+    gm = tight.session("rip")
+    player = gm.invite("player")
+    for _ in range(100):
+        player.do(ROLL)
+        player.state()
+    refused = player.post(ROLL)
+    assert (refused.status_code, refused.json()["code"]) == (429, "too_many_requests")
+    assert refused.headers["retry-after"] == "1"
+    assert closing(player)[0] == 4429
+    assert gm.state()["seq"] == 100
+
+
+def test_a_socket_that_keeps_talking_is_closed(tight):
+    with tight.session("rip").watch() as feed, pytest.raises(ConnectionClosed) as closed:
+        for _ in range(200):
+            feed.socket.send("chatter")
+        feed.frame()
+    assert closed.value.rcvd.code == 4429
+
+
+@pytest.mark.parametrize(("size", "room"), [(0, 20), (LARGE_COMMAND, MAX_WAITING_LARGE_COMMANDS)])
+def test_commands_past_the_queue_are_refused_without_waiting(tight, size, room):
+    gm, body = tight.session("rip"), json.dumps(ROLL).ljust(size)
+    headers = {"Content-Type": "application/json"}
+    with ThreadPoolExecutor(30) as threads:
+        with commits_held(tight.database):
+            replies = as_completed(
+                [threads.submit(gm.request, "POST", "/actions", headers, content=body) for _ in range(30)]
+            )
+            assert {reply.result().json()["code"] for reply in islice(replies, 30 - room)} == {
+                "too_many_commands"
+            }
+        assert [reply.result().status_code for reply in replies] == [201] * room
+    assert gm.state()["seq"] == room
+
+
+def test_spectators_cannot_take_the_last_sockets_of_a_session_nor_anyone_those_of_a_process(tight):
+    gm, other = tight.session("rip"), tight.session("rip")
+    spectator = gm.invite("spectator")
+    with ExitStack() as sockets:
+        for seat in [spectator] * 2 + [gm] * KEPT_FOR_PLAYERS:
+            sockets.enter_context(seat.watch())
+        assert closing(spectator) == (4429, "A session has at most 2 sockets.")
+        assert closing(gm) == (4429, "A session has at most 102 sockets.")
+        for _ in range(8):
+            sockets.enter_context(other.watch())
+        assert closing(other) == (4429, "This process holds at most 110 sockets.")
+        other.do(ROLL)
+    eventually(lambda: metric(tight, "rollbook_sockets") == 0)
+    with spectator.watch() as feed:
+        assert feed.first["type"] == "state"
+
+
+@pytest.fixture
+def open_files():
+    """Sets this process's own limit, which a server inherits."""
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    yield lambda files: resource.setrlimit(resource.RLIMIT_NOFILE, (files, before[1]))
+    resource.setrlimit(resource.RLIMIT_NOFILE, before)
+
+
+def test_a_server_raises_its_own_limit_on_open_files_to_hold_a_crowd(database, open_files):
+    async def crowd(gm):
+        sockets = await asyncio.gather(*[wire.feed(gm) for _ in range(1100)])
+        await asyncio.to_thread(gm.do, "note", text="To everyone")
+        await asyncio.gather(*[socket.until(b"To everyone") for socket in sockets])
+        assert metric(gm.server, "rollbook_sockets") == 1100
+        for socket in sockets:
+            socket.transport.abort()
+
+    open_files(256)
+    with Server(database) as server:
+        open_files(4096)
+        asyncio.run(asyncio.wait_for(crowd(server.session("rip")), 60))
+
+
+async def flood(seat, request, count):
+    """The replies to come, each over a connection of its own."""
+    connections = [await wire.dial(wire.Http, seat.server.port) for _ in range(count)]
+    return connections, [connection.ask(request) for connection in connections]
+
+
+async def first_refusal(replies):
+    (reply, *_), _ = await asyncio.wait(replies, timeout=60, return_when=asyncio.FIRST_COMPLETED)
+    return str(reply.exception())
+
+
+def hang_up(connections):
+    for connection in connections:
+        connection.transport.abort()
+        if not connection.reply.cancel():
+            connection.reply.exception()
+
+
+def test_a_flood_of_reads_leaves_connections_for_another_table(database, open_files):
+    async def play(noisy, quiet):
+        request = f"GET {noisy.path}/actions HTTP/1.1\r\nAuthorization: Bearer {noisy.token}\r\n\r\n".encode()
+        connections, replies = await flood(noisy, request, MAX_WAITING_READS + 1)
+        assert "too_many_reads" in await first_refusal(replies)
+        assert quiet.state()["seq"] == 1
+        assert sum(reply.done() for reply in replies) == 1
+        hang_up(connections)
+
+    open_files(4096)
+    with Server(database) as server:
+        noisy, quiet = server.session("rip"), server.session("rip")
+        noisy.do(ROLL), quiet.do(ROLL)
+        # Pages of the log now stand still, each on a connection, while cached state needs no events.
+        with holding(database, "LOCK events"):
+            asyncio.run(play(noisy, quiet))
+
+
+def test_a_flood_of_costly_odds_leaves_a_thread_for_another_table(database):
+    async def play(noisy, quiet):
+        request = wire.post(
+            f"{noisy.path}/previews", noisy.token, {"type": "roll", "dice": "12d20kh6+12d20kl6"}
+        )
+        connections, replies = await flood(noisy, request, MAX_WAITING_PREVIEWS + 50)
+        while "too_many_previews" not in await first_refusal(replies):
+            replies = [reply for reply in replies if not reply.done()]
+        assert (await asyncio.to_thread(quiet.preview, ROLL))["totals"]["mean"] == pytest.approx(3.5)
+        await asyncio.to_thread(quiet.do, ROLL)
+        await asyncio.to_thread(noisy.do, ROLL)
+        assert sum(not reply.done() for reply in replies) > MAX_WAITING_PREVIEWS / 2
+        hang_up(connections)
+
+    with Server(database) as server:
+        asyncio.run(play(server.session("rip"), server.session("rip")))
+        server.kill()

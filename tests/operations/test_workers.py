@@ -1,0 +1,83 @@
+"""Several workers on one port, and how the service stops."""
+
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from websockets import ConnectionClosed
+
+from tests.operations.program import eventually
+from tests.operations.watching import commits_held, log_lines, metric
+from tests.servers import Server
+
+ROLL = {"type": "roll", "dice": "1d6"}
+ANY_WORKER = {"Connection": "close"}
+
+
+def answering(server, headers=ANY_WORKER):
+    """The process that answers a new connection, as the access log has it."""
+    name = server.http.get("/healthz", headers=headers).headers["x-request-id"]
+    return next(line["process"] for line in log_lines(server) if line.get("request_id") == name)
+
+
+def both_workers(server):
+    seen = set()
+    eventually(lambda: seen.add(answering(server)) or len(seen) == 2)
+    return [psutil.Process(pid) for pid in seen]
+
+
+def refuses_connections(server):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", server.port)) != 0
+
+
+def test_workers_share_one_log_and_one_count_which_outlives_them(database):
+    def posted():
+        return metric(server, "rollbook_requests_total", route="post_action", status="201")
+
+    with Server(database, "--workers", 2, access_log=True) as server:
+        gm = server.session("rip")
+        workers = both_workers(server)
+        with gm.watch() as feed:
+            played = []
+            for resting in workers:
+                resting.suspend()
+                try:
+                    played += [gm.post(ROLL, headers=ANY_WORKER).json() for _ in range(10)]
+                finally:
+                    resting.resume()
+            assert feed.actions(20) == played
+        assert len({line["process"] for line in log_lines(server) if line.get("route") == "post_action"}) == 2
+        assert {posted() for _ in range(10)} == {20}
+
+        for worker in workers:
+            worker.kill()
+        assert gm.post(ROLL, headers=ANY_WORKER).json()["seq"] == 21
+        assert posted() == 21
+        assert sum("replacing" in line["message"] for line in log_lines(server)) == 2
+
+        server.kill()
+        eventually(lambda: refuses_connections(server))
+
+
+@pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGTERM), (1, signal.SIGHUP), (2, signal.SIGINT)])
+def test_stopping_finishes_commands_in_flight_and_sends_sockets_away_to_resume(database, workers, stop):
+    with Server(database, workers=workers, shutdown_seconds=60) as server, ThreadPoolExecutor(5) as threads:
+        gm = server.session("rip")
+        with gm.watch() as feed, commits_held(database):
+            replies = [threads.submit(gm.post, ROLL) for _ in range(5)]
+            eventually(lambda: metric(server, "rollbook_commands_waiting") == 5)
+            server.process.send_signal(stop)
+            with pytest.raises(ConnectionClosed) as closed:
+                feed.frame()
+            assert closed.value.rcvd.code == 1012
+            eventually(lambda: refuses_connections(server))
+        played = sorted((reply.result().json() for reply in replies), key=lambda action: action["seq"])
+        assert server.process.wait(60) == 0
+        assert [line for line in log_lines(server) if line["level"] == "error"] == []
+
+        server.environment["ROLLBOOK_WORKERS"] = "1"
+        with gm.at(server.start()).watch(after=feed.first["seq"], mark=feed.first["mark"]) as feed:
+            assert feed.actions(5) == played
