@@ -24,7 +24,7 @@ export function toastFailures() {
 
 /**
  * A modal dialog. It resolves with what `close` is given, or undefined if it is dismissed.
- * @template [T=any] @param {string} title @param {(close: (answer?: T) => void) => Child} content
+ * @template T @param {string} title @param {(close: (answer?: T) => void) => Child} content
  * @returns {Promise<T | undefined>}
  */
 export function dialog(title, content) {
@@ -51,9 +51,9 @@ export function dialog(title, content) {
 
 /** @param {string} title @param {Child} question @param {string} yes */
 export async function confirmed(title, question, yes) {
-  return Boolean(
-    await dialog(title, (close) => [question, button(yes, () => close(true), { class: "primary" })]),
-  );
+  /** @param {(answer: boolean) => void} close */
+  const content = (close) => [question, button(yes, () => close(true), { class: "primary" })];
+  return Boolean(await dialog(title, content));
 }
 
 /** Text to take away, with a button that copies it. @param {string} label @param {string} text @param {number} [rows] */

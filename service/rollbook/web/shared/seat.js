@@ -29,7 +29,7 @@ export async function open(page, run) {
 export function shut(reason) {
   const home = h("a", { href: "../" }, "Go to the front page");
   const notice = [h("h1", {}, "This session cannot be opened"), h("p", { role: "alert" }, reason), home];
-  document.body.replaceChildren(h("main", { class: "shut panel" }, notice));
+  document.body.replaceChildren(h("main", { class: "shut panel" }, notice), byId("toast"));
 }
 
 /** @param {"table" | "replay"} page @param {string} [view] @returns {Promise<Seat>} */

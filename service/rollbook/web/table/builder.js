@@ -1,7 +1,7 @@
 /** Making and editing characters. The service adds up the points as the sheet is typed. */
 
 import { h } from "../shared/dom.js";
-import { titleOf } from "../shared/words.js";
+
 import { changesOnly, commandForm } from "./forms.js";
 import { tick } from "./inputs.js";
 import { caution, figure } from "./odds.js";
@@ -110,6 +110,10 @@ function totals(points) {
   const kinds = Object.keys(points ?? {}).flatMap((name) => /^(.*)_spent$/.exec(name)?.[1] ?? []);
   return kinds.map((kind) => {
     const [spent, available] = [points?.[`${kind}_spent`], points?.[`${kind}_available`]];
-    return figure(`${spent} / ${available}`, `${titleOf(kind)} points`, spent > available ? "over" : "chief");
+    return figure(
+      `${spent} / ${available}`,
+      `${kind.replace(/s$/, "")} points`,
+      spent > available ? "over" : "chief",
+    );
   });
 }

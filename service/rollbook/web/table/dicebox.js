@@ -35,9 +35,10 @@ export function mountDiceBox(table) {
     table.changed();
   };
 
-  const manner = h("div", { class: "row apart inline" }, labelled("Seen by", audience), physicalRow);
+  const entering = h("div", {}, physicalRow);
+  const manner = h("div", { class: "row apart inline" }, labelled("Seen by", audience), entering);
   byId("dice").append(form(dice, "Roll", roll), manner);
   table.follow(() => {
-    physicalRow.hidden = !mayEnterFaces(table);
+    entering.hidden = !mayEnterFaces(table);
   });
 }

@@ -67,7 +67,7 @@ function waiting(table) {
   /** @type {Fields[]} */
   const attacks = state.waiting_attacks ?? [];
   const threats = attacks.map(
-    ({ attacker, target }) => `${nameOf(state, attacker ?? null)} attacks ${nameOf(state, target)}. `,
+    ({ attacker, target }) => `${nameOf(state, attacker)} attacks ${nameOf(state, target)}. `,
   );
   const yours = state.waiting_for.some((id) => you.characters.includes(id));
   const line = waitingLine(table);

@@ -2,7 +2,7 @@
 
 import { button, h } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
-import { calledCritical, castOf, verdictOf } from "../shared/outcomes.js";
+import { calledCritical, castOf, rollsIn, verdictOf } from "../shared/outcomes.js";
 import { stamp, telling } from "../shared/telling.js";
 import { single } from "./pacing.js";
 import { amend, callCritical, revise } from "./revising.js";
@@ -14,13 +14,10 @@ const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-dig
 /** @type {Record<string, string>} */
 const SECRECY = { private: "private", gm: "GM only" };
 
-/**
- * @param {Table} table @param {Entry} action
- * @param {{linked: boolean, called: boolean}} marks `called` is for a blow that the GM has since made critical.
- */
-export function entry(table, action, { linked, called }) {
+/** @param {Table} table @param {Entry} action @param {boolean} linked */
+export function entry(table, action, linked) {
   const { seq, at, actor, status, visibility, kind } = action;
-  const first = !called && action.first;
+  const first = supersededText(action);
   const undone = status === "undone";
   const href = linkTo("table", { action: seq, as: table.session.as });
   const byline = h(
@@ -51,6 +48,17 @@ export function entry(table, action, { linked, called }) {
     first && h("details", {}, h("summary", {}, "As first played"), h("p", { class: "prose" }, first)),
     table.isGm && mayBeCritical(table, action) && criticals(table, action),
   );
+}
+
+/** What a revised action first said. Calling a critical on the same dice corrects nothing. @param {Entry} action */
+function supersededText({ first, text, events }) {
+  if (!first || first.text === text) return undefined;
+  /** @param {GameEvent[]} some */
+  const blow = (some) =>
+    JSON.stringify([rollsIn(some), some.flatMap(({ type, target }) => (type === "hit" ? target : []))]);
+  return verdictOf(events)?.tone === "critical" && blow(events) === blow(first.events)
+    ? undefined
+    : first.text;
 }
 
 /** The blow's own entry has the dice. @param {Table} table @param {Entry} action */

@@ -10,7 +10,7 @@ import { afterTyping } from "./pacing.js";
 import { send } from "./sending.js";
 
 /** What any move may carry. */
-export const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
+const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
 const SHORT_FORM = 7;
 
 /**
@@ -45,19 +45,30 @@ export function commandForm(table, name, value = {}, settings = {}) {
     inSight,
   );
   const first = read();
+  /** @type {string[]} */
+  const required = schema.required.filter((/** @type {string} */ field) => field !== "type");
+  const blanks = Object.fromEntries(
+    required.map((field) => [field, emptied(table.game.plain(schema.properties[field]))]),
+  );
+  /** @returns {Command | undefined} */
+  const written = () => {
+    const given = complete(read(), first);
+    return given && { ...blanks, ...given, type };
+  };
 
   const outlook = h("div", { class: "outlook", role: "status" });
   const update = afterTyping(async () => {
-    const given = complete(read(), first);
-    const ready =
-      given && schema.required.every((/** @type {string} */ field) => field in { type, ...given });
-    if (outlook.isConnected) patch(outlook, ready && (await preview({ ...given, type })));
+    const command = outlook.isConnected && written();
+    const ready = command && required.every((field) => command[field] !== undefined);
+    patch(outlook, ready && (await preview(command)));
   });
   update();
 
   return dialog(title, (close) => {
     const finish = async () => {
-      const action = await submit({ ...(complete(read(), first) ?? {}), type });
+      const command = written();
+      if (!command) return close();
+      const action = await submit(command);
       if (action) close(action);
     };
     const content = form(
@@ -93,21 +104,20 @@ function offeredTo({ isGm, game }, schema) {
   return { ...schema, properties: Object.fromEntries(entries) };
 }
 
+/** What a field that is left blank stands for, if it has to be sent. @param {Schema} schema */
+function emptied(schema) {
+  /** @type {Schema[]} */
+  const kinds = schema.choices ?? [schema];
+  if (schema.nullable) return null;
+  return kinds.some(({ type, minItems }) => type === "array" && !minItems) ? [] : undefined;
+}
+
 /**
  * For a form that begins with things as they stand: only what was changed, with the fields in `kept`.
  * @param {Table} table @param {string} name @param {Fields} [kept] @returns {Settings["complete"]}
  */
 export function changesOnly({ game }, name, kept = {}) {
   const { properties } = game.schemaOf(name);
-  /** @param {string} field */
-  const emptied = (field) => {
-    const { nullable, choices = [game.plain(properties[field])] } = game.plain(properties[field]);
-    return nullable
-      ? null
-      : choices.some((/** @type {Schema} */ { type }) => type === "array")
-        ? []
-        : undefined;
-  };
   return (given, first) => {
     const changed = Object.keys(properties).filter(
       (field) => JSON.stringify(given[field]) !== JSON.stringify(first[field]),
@@ -115,7 +125,9 @@ export function changesOnly({ game }, name, kept = {}) {
     if (!changed.length) return undefined;
     return {
       ...kept,
-      ...Object.fromEntries(changed.map((field) => [field, given[field] ?? emptied(field)])),
+      ...Object.fromEntries(
+        changed.map((field) => [field, given[field] ?? emptied(game.plain(properties[field]))]),
+      ),
     };
   };
 }

@@ -22,7 +22,7 @@ export class Game {
   }
 
   /** A schema with its reference followed, and null taken out of its choices. @param {Schema} schema @returns {Schema} */
-  plain({ $ref, anyOf, ...own }) {
+  plain({ $ref, oneOf, anyOf = oneOf, ...own }) {
     if ($ref) return { ...this.definitions[$ref.split("/").at(-1)], description: undefined, ...own };
     if (!anyOf) return own;
     const kinds = /** @type {Schema[]} */ (anyOf).filter(({ type }) => type !== "null");

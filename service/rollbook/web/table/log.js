@@ -9,8 +9,8 @@ import { revise } from "./revising.js";
 
 const PAGE_LENGTH = 30;
 
-/** An action as it now stands. `first` is what it said as first played, if it has been revised since.
- * @typedef {Action & {status?: string, first?: string}} Entry */
+/** An action as it now stands. `first` is the action as first played, if it has been revised since.
+ * @typedef {Action & {status?: string, first?: Action}} Entry */
 
 export class Log {
   #table;
@@ -57,10 +57,7 @@ export class Log {
     const entries = new Map(story.map((action) => [action.seq, action]));
     for (const action of actions) {
       const now = action.status === "revised" && entries.get(action.seq);
-      entries.set(
-        action.seq,
-        now ? { ...now, first: now.text === action.text ? undefined : action.text } : action,
-      );
+      entries.set(action.seq, now ? { ...now, first: action } : action);
     }
     return { entries: [...entries.values()].sort((a, b) => b.seq - a.seq), hasOlder: next !== null };
   }
@@ -69,40 +66,36 @@ export class Log {
   #show(entries) {
     this.#hasOlder ||= entries.length > PAGE_LENGTH;
     this.#entries = entries.slice(0, PAGE_LENGTH);
-    const table = this.#table;
-    const called = this.#entries.flatMap(
-      (each) => (each.status !== "undone" && calledCritical(each)?.seq) || [],
-    );
-    const items = this.#entries.map((each) =>
-      entry(table, each, { linked: each.seq === linked(), called: called.includes(each.seq) }),
-    );
-    /** @param {string} label @param {number} [action] */
-    const turn = (label, action) =>
-      h("a", { class: "button small", href: linkTo("table", { action, as: table.session.as }) }, label);
-    const oldest = this.#entries.at(-1)?.seq ?? 0;
-    const older =
-      this.#hasOlder && h("li", { class: "older", "data-key": "older" }, turn("Older", oldest - 1));
-    const revisions =
-      table.isGm &&
-      ["Undo", "Redo"].map((label) =>
-        button(label, () => revise(table, { type: label.toLowerCase() }), { class: "small" }),
-      );
-    const newest =
-      linked() > 0 &&
-      button("Back to the newest", toNewest, { class: "small primary", "data-key": "newest" });
-    patch(
-      byId("log"),
-      h(
-        "div",
-        { class: "row apart" },
-        h("h2", { class: "eyebrow" }, "Log"),
-        h("div", { class: "row" }, newest, revisions),
-      ),
-      items.length
-        ? h("ol", { tabindex: 0, "aria-label": "Actions, newest first" }, items, older)
-        : h("p", { class: "muted" }, "Nothing has happened yet."),
+    patch(byId("log"), heading(this.#table), this.#list());
+  }
+
+  #list() {
+    const [table, entries] = [this.#table, this.#entries];
+    if (!entries.length) return h("p", { class: "muted" }, "Nothing has happened yet.");
+    const href = linkTo("table", { action: entries[entries.length - 1].seq - 1, as: table.session.as });
+    return h(
+      "ol",
+      { tabindex: 0, "aria-label": "Actions, newest first" },
+      entries.map((each) => entry(table, each, each.seq === linked())),
+      this.#hasOlder && h("li", { class: "older" }, h("a", { class: "button small", href }, "Older")),
     );
   }
+}
+
+/** @param {Table} table */
+function heading(table) {
+  const small = { class: "small" };
+  const buttons = [
+    linked() > 0 && button("Back to the newest", toNewest, { class: "small primary", "data-key": "newest" }),
+    table.isGm && button("Undo", () => revise(table, { type: "undo" }), small),
+    table.isGm && button("Redo", () => revise(table, { type: "redo" }), small),
+  ];
+  return h(
+    "div",
+    { class: "row apart" },
+    h("h2", { class: "eyebrow" }, "Log"),
+    h("div", { class: "row" }, buttons),
+  );
 }
 
 /** The action that the address points at, which heads the page; 0 to follow the newest. */

@@ -25,13 +25,14 @@ open("table", async (seat) => {
   let log;
   seat.session.watch({
     onState(state) {
-      if (table) table.advance(state);
-      else {
+      if (table) {
+        table.advance(state);
+        log.load();
+      } else {
         table = new Table(seat, game, state);
         log = new Log(table);
         for (const mount of PARTS) mount(table);
       }
-      log.load();
     },
     onAction(action, state) {
       table.advance(state);
@@ -40,6 +41,10 @@ open("table", async (seat) => {
     onStatus(live) {
       byId("connection").textContent = live ? "Live" : "Reconnecting…";
       byId("connection").toggleAttribute("data-live", live);
+      if (!live) return;
+      // This also makes up for any request that an outage defeated.
+      table.changed();
+      log.load();
     },
     onEnd: (_, reason) => shut(reason),
   });

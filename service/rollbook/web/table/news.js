@@ -33,7 +33,7 @@ async function catchUp(table, seen) {
 
   const changes = Object.values({ ...then.characters, ...now.characters }).flatMap(({ id, name }) => {
     const changed = differences(then.characters[id], now.characters[id]).join(", ");
-    return changed ? h("li", {}, h("b", {}, name), changed) : [];
+    return changed ? h("li", {}, h("b", {}, name), " ", changed) : [];
   });
   const told = actions
     .reverse()

@@ -10,6 +10,7 @@ import { tick } from "./inputs.js";
 
 /** @param {Table} table @param {Command} revision @returns {Promise<Action | undefined>} */
 export async function revise(table, revision) {
+  const head = table.state;
   const preview = await table.session.preview(revision);
   // A plain undo is pinned to the action that was previewed, whatever is played meanwhile.
   const pinned = revision.type === "undo" ? { ...revision, seq: preview.seq } : revision;
@@ -17,8 +18,15 @@ export async function revise(table, revision) {
   const [numbers, numbersRow] = tick("Show a closed NPC's rolls as well", false);
   return dialog(`${verb} ${revision.type === "rewind" ? "to " : ""}#${preview.seq}`, (close) => {
     const cascade = preview.conflicts.length > 0;
+    const command = { ...pinned, cascade };
+    // A cascade must not take an action that the preview did not list.
     const submit = async () =>
-      close(await table.session.act({ ...pinned, cascade, ...(numbers.checked && { numbers: true }) }));
+      close(
+        await table.session.act(
+          { ...command, numbers: numbers.checked || undefined },
+          cascade ? { head } : {},
+        ),
+      );
     const content = [consequences(table, preview), revision.type === "reveal" && numbersRow];
     return form(content, cascade ? `${verb}, and undo the conflicts` : verb, submit);
   });
@@ -59,11 +67,11 @@ function consequences({ state }, { revised, revised_count, conflicts, needs_roll
     ),
   );
   const clashes = conflicts.map((/** @type {Fields} */ { seq, detail }) =>
-    h("li", { class: "fault" }, h("b", {}, `#${seq}`), detail ?? "It would no longer be legal."),
+    h("li", { class: "fault" }, h("b", {}, `#${seq}`), " ", detail),
   );
   const fates = Object.entries(changes?.characters ?? {}).flatMap(([id, after]) => {
     const changed = differences(state.characters[id], after).join(", ");
-    return changed ? h("li", {}, h("b", {}, after?.name ?? nameOf(state, id)), changed) : [];
+    return changed ? h("li", {}, h("b", {}, after?.name ?? nameOf(state, id)), " ", changed) : [];
   });
   /** @param {string} title @param {Child[]} items */
   const part = (title, items) =>

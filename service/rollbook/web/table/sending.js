@@ -44,7 +44,7 @@ function askForFaces(table, command, first) {
 
     /** @param {Fields} next */
     const ask = ({ sides, purpose, roller }) => {
-      thrown.replaceChildren(...faces.map((face) => die(face, 6)), die("?", sides, false));
+      thrown.replaceChildren(...faces.map((face) => die(face, 6)), die("?", sides));
       wanted.textContent = `${roller ? `${roller}: roll` : "Roll"} a d${sides} for ${purpose}`;
       input.value = "";
       // A phone's number pad has no minus sign, which a Fudge die needs.

@@ -56,7 +56,7 @@ function sheet(table, character) {
     h(
       "div",
       { class: "numbers" },
-      numbers.map(([name, value]) => figure(value, titleOf(name))),
+      numbers.map(([name, value]) => figure(wordsFor(value), titleOf(name).replace(/ AT$/, " at"))),
     ),
     h(
       "dl",

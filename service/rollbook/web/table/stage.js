@@ -1,9 +1,9 @@
 /** Making a move: who, what and at whom, then the odds, then the dice. The service says what may be done. */
 
-import { crest, DOWN } from "../shared/cards.js";
+import { crest } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
-import { keep, recall } from "../shared/memory.js";
 import { nameOf } from "../shared/words.js";
+import { Aims } from "./aims.js";
 import { commandForm } from "./forms.js";
 import { moveRows, targetRow, targetsFor } from "./moves.js";
 import { caution, forecast } from "./odds.js";
@@ -26,13 +26,14 @@ class Stage {
   #outlook = { of: "", element: h("div") };
   /** Each character's last move. @type {Map<string, string>} */
   #habits = new Map();
-  /** Each character's last targets. @type {Map<string, string[]>} */
   #aims;
+  /** Whether a click adds a target, for the moves that take several. */
+  #adding = false;
 
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
-    this.#aims = new Map(recall(`aims ${table.session.id}`));
+    this.#aims = new Aims(table);
   }
 
   update() {
@@ -75,14 +76,7 @@ class Stage {
   }
 
   get #targets() {
-    const actor = this.#actor;
-    if (!actor || !this.#move?.aim) return [];
-    const candidates = targetsFor(this.#table, actor);
-    const present = (this.#aims.get(actor.id) ?? []).filter((id) =>
-      candidates.some((each) => each.id === id),
-    );
-    const ids = present.length ? present : [candidates[0].id];
-    return this.#move.aim === "targets" ? ids : ids.slice(-1);
+    return this.#actor && this.#move ? this.#aims.of(this.#actor, this.#move) : [];
   }
 
   get #command() {
@@ -92,34 +86,24 @@ class Stage {
       : command;
   }
 
-  /** @param {string[]} ids */
-  #aimAt(ids, actor = this.#table.actor) {
-    this.#aims.set(actor, ids);
-    keep(`aims ${this.#table.session.id}`, [...this.#aims]);
+  /** @param {Character} actor @param {string} id */
+  #aimAt(actor, id) {
+    const chosen = this.#move.aim === "targets" && this.#adding ? this.#targets : [];
+    this.#aims.set(
+      actor,
+      this.#move,
+      chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id],
+    );
     this.update();
   }
 
-  /** A click aims at one. With a move that takes several, a further click adds or drops one. @param {string} id */
-  #toggle(id) {
-    const chosen = this.#move.aim === "targets" && this.#adding ? this.#targets : [];
-    this.#aimAt(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
-  }
-
-  #adding = false;
-
-  /** @param {Command} command */
-  async #confirm(command) {
-    const [{ actor }, targets, occasion] = [this.#table, this.#targets, this.#occasion];
-    const action = await play(this.#table, command);
-    if (!action) return;
-    if (!targets.length) {
-      this.#habits.delete(occasion);
-      return this.update();
-    }
-    this.#aimAt(
-      targets.filter((id) => (action.changes?.characters[id]?.severity ?? 0) < DOWN),
-      actor,
-    );
+  /** @param {Character} actor @param {Command} command */
+  async #confirm(actor, command) {
+    const [move, occasion] = [this.#move, this.#occasion];
+    if (move.aim) this.#aims.set(actor, move, this.#targets);
+    // Attacks are repeated; ending the turn or changing weapons is not.
+    if ((await play(this.#table, command)) && !move.aim) this.#habits.delete(occasion);
+    this.update();
   }
 
   #draw() {
@@ -150,21 +134,21 @@ class Stage {
         ],
       ),
       moveRows(this.#moves, move, choose),
-      move?.aim && targetRow(targetsFor(table, actor), targets, state, (id) => this.#toggle(id)),
+      move?.aim && targetRow(targetsFor(table, actor), targets, state, (id) => this.#aimAt(actor, id)),
       move?.aim === "targets" && h("label", { class: "tick several" }, several, "Several targets"),
-      command && this.#footer(move, command),
+      command && this.#footer(actor, move, command),
     );
   }
 
-  /** @param {Move} move @param {Command} command */
-  #footer({ label, allowed, reason }, command) {
+  /** @param {Character} actor @param {Move} move @param {Command} command */
+  #footer(actor, { label, allowed, reason }, command) {
     const table = this.#table;
     const { visibility } = table.rolling;
     const odds = this.#outlook.of === JSON.stringify(command) && this.#outlook.element.cloneNode(true);
     const adjust = () => commandForm(table, command.type, { ...command, visibility }, { title: label });
     const confirm = button(
       [label, visibility !== "public" && " in secret"],
-      single(() => this.#confirm(command)),
+      single(() => this.#confirm(actor, command)),
       {
         id: "confirm",
         class: "primary",

@@ -3,7 +3,9 @@
 import { button, byId, h } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
 import { capital } from "../shared/words.js";
+import { download } from "./exporting.js";
 import { manageLinks } from "./invitations.js";
+import { single } from "./pacing.js";
 import { chooseCommand } from "./palette.js";
 import { showRecap } from "./recap.js";
 import { revise } from "./revising.js";
@@ -14,6 +16,12 @@ export function mountToolbar(table) {
   const tools = [
     table.canAct && button("Commands", () => chooseCommand(table), { "aria-keyshortcuts": "Control+K" }),
     button("Recap", () => showRecap(table), quiet),
+    table.isGm &&
+      button(
+        "Export",
+        single(() => download(table)),
+        quiet,
+      ),
     table.isGm && button("Links", () => manageLinks(table), quiet),
     h("a", { class: "button quiet", href: linkTo("replay", { as: table.session.as }) }, "Replay"),
   ];

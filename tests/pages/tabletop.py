@@ -1,0 +1,75 @@
+"""The table page, worked as a person works it."""
+
+from playwright.async_api import expect
+
+from tests.pages.scenes import link
+
+DIE_PROMPTS = "status of 422.*/actions"
+"""The service asks for each physical die by refusing the move without it."""
+REFUSED_PREVIEWS = "status of 4(09|22).*/previews"
+"""A half-filled form is previewed, and so is a move that play has just overtaken."""
+
+
+async def sit(visitor, seat, width=1400, height=900, **options):
+    page = await visitor.open(link("table", seat), width, height, **options)
+    await ready(page)
+    return page
+
+
+async def ready(page):
+    await expect(page.locator("#connection")).to_have_text("Live")
+    await expect(page.locator("#log h2")).to_be_visible()
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def field(within, label):
+    """A select's label would match by the text of its options too, so this goes by the caption."""
+    return within.locator(f'label:has(> span:text-is("{label}")) > :is(input, select, textarea)').first
+
+
+def top_dialog(page):
+    return page.locator("dialog").last
+
+
+def entry(page, seq):
+    return page.locator(f'.entry[data-key="{seq}"]')
+
+
+async def submit(page, verb):
+    await button(top_dialog(page), verb).click()
+    await expect(page.locator("dialog")).to_have_count(0)
+
+
+async def open_command(page, title):
+    await button(page, "Commands").click()
+    await page.locator(f'.palette button:has(b:text-is("{title}"))').click()
+    return page.get_by_role("dialog", name=title)
+
+
+async def add_to(form, name, *words):
+    """One more entry in a list, with a word for each of its first fields."""
+    await button(form, f"Add to {name}").click()
+    for word in words:
+        await form.page.keyboard.type(word)
+        await form.page.keyboard.press("Tab")
+
+
+async def aim(page, attacker, move, target=None):
+    await page.locator(f'.card[data-key="{attacker}"]').click()
+    await button(page.locator("#stage"), move).click()
+    if target:
+        await page.locator(f'.target[data-key="{target}"]').click()
+
+
+async def throw(page, *faces):
+    """Answer each prompt for a die. Returns the prompts."""
+    prompts = []
+    for count, face in enumerate(faces, 1):
+        await expect(top_dialog(page).locator(".die")).to_have_count(count)
+        prompts.append(await page.locator(".wanted").text_content())
+        await page.keyboard.type(f"{face}\n")
+    await expect(page.locator("dialog")).to_have_count(0)
+    return prompts
