@@ -68,14 +68,14 @@ def database(settings: Settings) -> Iterator[str]:
     if settings.database_url:
         yield settings.database_url.get_secret_value()
     else:
-        with Cluster(settings.data_dir or default_data_dir(), settings.postgres_bin) as cluster:
+        with _cluster(settings) as cluster, cluster.kept_running():
             yield cluster.url
 
 
 @contextmanager
 def database_in_use(settings: Settings, create: bool = True) -> Iterator[str]:
     """The same, for a command that may run beside the service and must then leave its cluster running."""
-    cluster = Cluster(settings.data_dir or default_data_dir(), settings.postgres_bin)
+    cluster = _cluster(settings)
     if not settings.database_url and cluster.running():
         yield cluster.url
     elif not (settings.database_url or create or cluster.exists()):
@@ -83,6 +83,10 @@ def database_in_use(settings: Settings, create: bool = True) -> Iterator[str]:
     else:
         with database(settings) as url:
             yield url
+
+
+def _cluster(settings: Settings) -> Cluster:
+    return Cluster(settings.data_dir or default_data_dir(), settings.postgres_bin)
 
 
 def _make_room(sockets: int) -> int:

@@ -33,7 +33,7 @@ def test_compose_publishes_only_the_proxy_and_runs_the_replicas_that_it_expects(
     assert done.returncode == 0, done.stderr
     services = json.loads(done.stdout)["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
-    replicas = re.findall(r"server ([\w-]+):8000;", (DEPLOY / "nginx.conf").read_text())
+    replicas = re.findall(r"server ([\w-]+):8000", (DEPLOY / "nginx.conf").read_text())
     assert replicas == [name for name, service in services.items() if "build" in service]
 
 
@@ -73,8 +73,8 @@ def test_the_proxy_ends_tls_and_outlives_either_replica(database, tmp_path):
             (DEPLOY / "nginx.conf")
             .read_text()
             .replace("listen 443", f"listen 127.0.0.1:{port}")
-            .replace("rollbook-1:8000", f"127.0.0.1:{first.port} fail_timeout=0")
-            .replace("rollbook-2:8000", f"127.0.0.1:{second.port} fail_timeout=0")
+            .replace("rollbook-1:8000", f"127.0.0.1:{first.port}")
+            .replace("rollbook-2:8000", f"127.0.0.1:{second.port}")
         )
         front = copy(first)
         front.url = f"https://127.0.0.1:{port}"

@@ -1,13 +1,14 @@
 """Limits of size and number: what is just inside passes, and what is outside is refused with its cause."""
 
 import json
+import socket
 
 import pytest
 from websockets import ConnectionClosed
 
 from rollbook.api.bodies import MAX_BODY
 from rollbook.store.sessions import MAX_TOKENS
-from rollbook.workers import MAX_FRAME
+from rollbook.workers import MAX_FRAME, MAX_HEAD
 from tests.servers import ADMIN_TOKEN, bearer, sql
 
 JSON = {"Content-Type": "application/json"}
@@ -28,14 +29,21 @@ def test_a_body_may_reach_its_limit_and_no_further(rip):
     assert rip.state()["seq"] == 1
 
 
+def test_headers_that_never_end_are_refused(server):
+    assert server.http.get("/healthz", headers={"Cookie": "x" * (MAX_HEAD - 1000)}).status_code == 200
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as wire:
+        wire.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD + 1, b"x"))
+        assert b"unfinished after 65,536 bytes" in wire.recv(1000)
+
+
 def test_a_frame_may_reach_its_limit_and_no_further(rip):
     hello = json.dumps({"token": rip.token}).ljust(MAX_FRAME)
-    with rip.socket() as socket:
-        socket.send(hello)
-        assert json.loads(socket.recv(10))["type"] == "state"
-    with rip.socket() as socket, pytest.raises(ConnectionClosed) as closed:
-        socket.send(hello + " ")
-        socket.recv(10)
+    with rip.socket() as feed:
+        feed.send(hello)
+        assert json.loads(feed.recv(10))["type"] == "state"
+    with rip.socket() as feed, pytest.raises(ConnectionClosed) as closed:
+        feed.send(hello + " ")
+        feed.recv(10)
     assert closed.value.rcvd.code == 1009
 
 

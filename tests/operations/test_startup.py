@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import asyncpg
+import psutil
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from rollbook.store.cluster import Cluster
+from rollbook.store.cluster import Cluster, postmaster, programs
 from rollbook.store.migrating import MIGRATION_LOCK, migrate, schema
 from rollbook.store.tables import metadata
 from tests.operations.program import eventually, fails, succeeds
@@ -92,11 +93,37 @@ def test_a_bad_setting_is_named():
     assert "workers" in fails("serve", workers=0)
 
 
-def test_a_data_folder_has_one_service_and_its_cluster_stops_with_it(tmp_path):
+def test_a_data_folder_has_one_service_which_keeps_its_cluster_running_until_it_stops(tmp_path):
     with Server(None, data_dir=tmp_path, admin_token="") as server:
         assert "Another Rollbook is already using" in fails("serve", "--port", 0, "--data-dir", tmp_path)
         token = tmp_path / "admin-token"
         assert stat.S_IMODE(token.stat().st_mode) == 0o600
-        assert server.http.get("/v1/sessions", headers=bearer(token.read_text().strip())).status_code == 200
+
+        (postgres,) = psutil.Process(server.process.pid).children()
+        postgres.kill()
+        eventually(lambda: "started again" in server.output())
+        admin = bearer(token.read_text().strip())
+        eventually(lambda: server.http.get("/v1/sessions", headers=admin).status_code == 200)
         assert server.stop() == 0
     assert not Cluster(tmp_path).running()
+
+
+def test_a_cluster_that_will_not_stop_in_order_is_stopped_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(postmaster, "ORDERLY_STOP_SECONDS", 0.2)
+    with Cluster(tmp_path) as cluster:
+        ((pid,),) = sql(cluster.url, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
+        psutil.Process(pid).suspend()
+    assert not cluster.running()
+    assert "immediate shutdown" in (tmp_path / "postgres.log").read_text()
+
+
+def test_the_first_download_of_postgres_is_announced(tmp_path, monkeypatch, capsys):
+    def download(command, **_):
+        assert "Fetching Postgres" in capsys.readouterr().err
+        command[-1].mkdir()
+        (command[-1] / programs.COMPLETE).touch()
+
+    monkeypatch.setattr(programs, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(programs.subprocess, "run", download)
+    assert programs.fetched_programs() == programs.fetched_programs()
+    assert capsys.readouterr().err == ""

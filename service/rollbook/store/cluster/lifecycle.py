@@ -1,8 +1,12 @@
 """A service's ownership of its cluster, from start to stop."""
 
+import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from threading import Event, Thread
 from typing import Self
 
 import psutil
@@ -13,7 +17,12 @@ from rollbook.store.cluster.account import account_for
 from rollbook.store.cluster.creation import check_version, create_cluster
 from rollbook.store.cluster.errors import ClusterError, explained
 from rollbook.store.cluster.layout import Layout
+from rollbook.store.cluster.presence import present
 from rollbook.store.cluster.programs import fetched_programs, given_programs
+
+WATCH_SECONDS = 1
+
+logger = logging.getLogger("rollbook")
 
 
 class Cluster:
@@ -69,6 +78,36 @@ class Cluster:
                     postmaster.halt(self._layout, process, immediate=immediate)
         finally:
             self._release_folder()
+
+    @contextmanager
+    def kept_running(self) -> Iterator[None]:
+        """Launch Postgres again whenever it has gone, as it does when it is killed or its disk is full."""
+        done = Event()
+        watcher = Thread(target=self._watch, args=(done,), daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            done.set()
+            watcher.join()
+
+    def _watch(self, done: Event) -> None:
+        complaint = None
+        while not done.wait(WATCH_SECONDS):
+            try:
+                with explained(f"Cannot use the data folder {self.data_dir}"):
+                    if not present(self._layout):
+                        self._launch_again()
+                        complaint = None
+            except ClusterError as error:
+                if complaint != (complaint := str(error)):
+                    logger.error(complaint)
+
+    def _launch_again(self) -> None:
+        if self._postmaster is not None:
+            postmaster.reap(self._postmaster)
+        self._postmaster = postmaster.launch(self._layout, self.bin, account_for(self._layout.cluster))
+        logger.warning("The private Postgres had stopped, and has been started again")
 
     def __enter__(self) -> Self:
         self.start()

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,8 @@ SETTINGS = {
     "jit": "off",
     "max_connections": "200",
 }
+# An orderly stop that is asked for while Postgres recovers from a crash may never end.
+ORDERLY_STOP_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,12 +141,23 @@ def is_postgres(pid: int) -> bool:
 
 def halt(layout: Layout, process: psutil.Process, *, immediate: bool) -> None:
     """Stop Postgres, disconnecting its clients, and wait until all its processes have gone."""
+    failure, deadline = (
+        f"Postgres (process {process.pid}) has not stopped",
+        time.monotonic() + ORDERLY_STOP_SECONDS,
+    )
     with suppress(psutil.NoSuchProcess):
-        process.send_signal(signal.SIGQUIT if immediate else signal.SIGINT)
-    wait_until(lambda: not present(layout), f"Postgres (process {process.pid}) has not stopped")
-    with suppress(psutil.NoSuchProcess, ChildProcessError):
-        if process.ppid() == os.getpid():
-            os.waitpid(process.pid, 0)
+        if not immediate:
+            process.send_signal(signal.SIGINT)
+            wait_until(lambda: not present(layout) or time.monotonic() > deadline, failure)
+        process.send_signal(signal.SIGQUIT)
+    wait_until(lambda: not present(layout), failure)
+    reap(process)
     if layout.socket_dir != layout.cluster:
         with suppress(OSError):
             layout.socket_dir.rmdir()
+
+
+def reap(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess, ChildProcessError):
+        if process.ppid() == os.getpid():
+            os.waitpid(process.pid, 0)

@@ -1,0 +1,104 @@
+"""What one session's flood costs another table, and 10,000 sockets: `python -m tests.operations.floods`."""
+
+import asyncio
+import resource
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import quantiles
+from time import perf_counter
+
+import psutil
+import uvloop
+
+from rollbook.store.cluster import Cluster
+from tests.bench import wire
+from tests.servers import Server, new_database
+
+ROLL = {"type": "roll", "dice": "1d20"}
+CONNECTIONS = 500
+SECONDS = 8
+
+
+def get(seat, path):
+    return f"GET {seat.path}{path} HTTP/1.1\r\nAuthorization: Bearer {seat.token}\r\n\r\n".encode()
+
+
+def post(seat, path, command):
+    return wire.post(seat.path + path, seat.token, command)
+
+
+FLOODS = {
+    "Nothing": None,
+    "Rolls": lambda seat: post(seat, "/actions", ROLL),
+    "Rolls of 1,000 dice": lambda seat: post(seat, "/actions", ROLL | {"dice": "1000d6"}),
+    "Reads of state with 1,000 characters": lambda seat: get(seat, "/state"),
+    "Odds that use their whole budget": lambda seat: post(seat, "/previews", ROLL | {"dice": "10d10!kh5"}),
+}
+
+
+async def ask(connection, request):
+    try:
+        await connection.ask(request)
+    except AssertionError as other_than_201:
+        return other_than_201.args[0][9:12].decode()
+    return "201"
+
+
+async def measure(server, request):
+    """The times of another table's commands, the flood's statuses, and the server's largest size."""
+
+    async def flood(connection):
+        while True:
+            statuses[await ask(connection, request)] += 1
+
+    statuses, times, sizes = Counter(), [], []
+    roll, table = post(server.session("rip"), "/actions", ROLL), await wire.dial(wire.Http, server.port)
+    await table.ask(roll)
+    connections = [await wire.dial(wire.Http, server.port) for _ in range(CONNECTIONS if request else 0)]
+    floods = [asyncio.create_task(flood(connection)) for connection in connections]
+    await asyncio.sleep(1)
+    end = perf_counter() + SECONDS
+    while (began := perf_counter()) < end:
+        await table.ask(roll)
+        times.append(perf_counter() - began)
+        sizes.append(psutil.Process(server.process.pid).memory_info().rss >> 20)
+        await asyncio.sleep(0.02)
+    for task, connection in zip(floods, connections, strict=True):
+        connection.transport.abort()
+        task.cancel()
+    cuts = [1000 * cut for cut in quantiles(times, n=100, method="inclusive")]
+    return f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.0f} ms, {sizes[0]} to {sizes[-1]} MiB, {dict(statuses)}"
+
+
+async def crowd(server):
+    tables = [server.session("rip") for _ in range(10)]
+    sockets = [
+        socket for gm in tables for socket in await asyncio.gather(*(wire.feed(gm) for _ in range(1000)))
+    ]
+    for gm in tables:
+        await asyncio.to_thread(gm.do, "note", text="To everyone")
+    await asyncio.gather(*(socket.until(b"To everyone") for socket in sockets))
+    size = psutil.Process(server.process.pid).memory_info().rss >> 20
+    for socket in sockets:
+        socket.transport.abort()
+    return f"{len(sockets):,} sockets in one process each got an action: {size} MiB"
+
+
+def main():
+    ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (ceiling, ceiling))
+    with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
+        for name, request in FLOODS.items():
+            with Server(new_database(cluster)) as server:
+                noisy = server.session("rip")
+                for band in range(10):
+                    noisy.do("rip.add_character", id=f"band{band}", name="Orc", npc=True, copies=100)
+                print(f"{name}: {uvloop.run(measure(server, request and request(noisy)))}", flush=True)
+                server.kill()
+        with Server(new_database(cluster)) as server:
+            print(uvloop.run(crowd(server)))
+
+
+if __name__ == "__main__":
+    main()
