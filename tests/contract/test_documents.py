@@ -9,6 +9,8 @@ import pytest
 import schemathesis
 
 from rollbook.api.contract import operations
+from rollbook.api.feed import Close
+from rollbook.client.feed import FINAL_CLOSES
 from rollbook.history.codec import codec_of
 from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.registry import SYSTEMS
@@ -66,6 +68,12 @@ def test_every_example_fits_its_schema():
     for name, message in ASYNCAPI["channels"]["feed"]["messages"].items():
         if name != "Hello":
             check_frame(message["examples"][0]["payload"])
+
+
+def test_the_client_gives_up_on_the_close_codes_that_the_contract_calls_final():
+    closings = {int(code): what for code, what in ASYNCAPI["channels"]["feed"]["x-close-codes"].items()}
+    assert set(closings) > set(Close)
+    assert {code for code, what in closings.items() if not what["reconnect"]} == set(FINAL_CLOSES)
 
 
 def test_the_openapi_document_is_valid():

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Query, Response
 
 from rollbook.api.access import Visitor
 from rollbook.api.bodies import reply
+from rollbook.api.recaps import After, Number
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.reading import Reading, page
 from rollbook.refusals import NotFound
@@ -13,7 +14,6 @@ from rollbook.store.search import Filters
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
 
-Number = Annotated[int | None, Query(ge=1, le=MAX_SEQ)]
 Word = Annotated[str | None, Query(max_length=64, pattern=r"^[^\x00]+$")]
 View = Annotated[
     Literal["happened", "story"],
@@ -24,7 +24,7 @@ View = Annotated[
 @router.get("/actions")
 async def list_actions(
     visitor: Visitor,
-    after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
+    after: After = 0,
     before: Number = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     view: View = "happened",

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 from rollbook.client.shapes import Action, Fields, Head, State
 from rollbook.client.transport import backoff
 
-FINAL_CLOSES = (4400, 4401, 4403, 4404)
+FINAL_CLOSES = (1009, 4400, 4401, 4403, 4404)
 
 
 class FeedRefused(Exception):

@@ -3,6 +3,8 @@
 from inspect import getdoc
 from typing import Any, NamedTuple
 
+from websockets.frames import CloseCode
+
 from rollbook.api.contract.examples import MARK, with_examples
 from rollbook.api.contract.games import Mark, schemas_with
 from rollbook.api.contract.replies import Action, State
@@ -42,14 +44,16 @@ class Closing(NamedTuple):
 
 
 FRAMES = (StateFrame, ActionsFrame, HeartbeatFrame, ResetFrame)
-CLOSINGS = {
+CLOSINGS: dict[int, Closing] = {
+    CloseCode.MESSAGE_TOO_BIG: Closing(False, "The client sent a frame that is too large."),
+    CloseCode.SERVICE_RESTART: Closing(True, "The process is shutting down."),
     Close.TRY_AGAIN: Closing(True, "The database cannot serve the feed just now."),
     Close.BAD_HELLO: Closing(False, "The first frame cannot be read. The close's reason names the fault."),
     Close.BAD_TOKEN: Closing(False, "The token is unknown, or has been revoked."),
     Close.FORBIDDEN: Closing(False, "The token may not have this view."),
     Close.NOT_FOUND: Closing(False, "There is no such session, or the token is for another."),
     Close.TOO_SLOW: Closing(True, "The first frame came late, or the client stopped reading."),
-    Close.TOO_MANY: Closing(True, "Too many sockets are open, or are being opened."),
+    Close.TOO_MANY: Closing(True, "Too many sockets are open, or the token is past its rate."),
 }
 
 INTRODUCTION = f"""\
@@ -72,7 +76,7 @@ Reconnect, with a growing and jittered delay, after any code that is not listed 
 
 
 def asyncapi(version: str) -> Schema:
-    closings = {code.value: CLOSINGS[code] for code in Close}
+    closings = {int(code): closing for code, closing in CLOSINGS.items()}
     rows = [f"| {code} | {'yes' if again else 'no'} | {why} |\n" for code, (again, why) in closings.items()]
     schemas = with_examples(schemas_with([Hello], FRAMES))
     messages = _messages(schemas)

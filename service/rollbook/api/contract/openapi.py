@@ -20,7 +20,7 @@ The referee and the record of a tabletop game. Create a session with the admin t
 with one of the session's own tokens. The websocket feed is described in [asyncapi.json](asyncapi.json).
 
 Players and spectators see less than the GM, so a field that may be withheld from them is not required.
-Every error is an RFC 9457 problem with a stable `code`.
+Every error is an RFC 9457 problem with a stable `code`, and every reply has an `X-Request-Id`.
 """
 TOKENS = {
     "session": "A GM's, player's or spectator's token for the session.",

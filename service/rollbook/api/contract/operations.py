@@ -63,6 +63,7 @@ OPERATIONS = {
         (replies.IssuedToken,),
         takes=sessions.NewToken,
         tokens=("session", "admin"),
+        refusals=(409,),
         links={"revoke_token": SAME | {"token": ID}},
     ),
     "list_tokens": Operation((replies.Tokens,)),

@@ -202,8 +202,9 @@ class Problem(Data):
     """An RFC 9457 problem. `code` is stable, and `detail` is for people.
 
     A 422 names its `errors`, with the `die` that entered faces lack, the `position` of a fault in dice
-    notation and `suggestions` for it, or the `line` of an import. A 409 is `overrulable` if the GM may send
-    `overrule`, and lists a revision's `conflicts`. A 412 has the session's present `seq` and `mark`.
+    notation and `suggestions` for it, the `points` of a sheet, or the `line` of an import. A 409 lists a
+    revision's `conflicts`, and a 412 has the session's present `seq` and `mark`. A refusal is `overrulable`
+    if the GM may send the command again with `overrule`.
     """
 
     type: str
@@ -215,6 +216,7 @@ class Problem(Data):
     die: WantedDie | UnsetType = UNSET
     position: int | UnsetType = UNSET
     suggestions: tuple[str, ...] | UnsetType = UNSET
+    points: dict[str, float] | UnsetType | None = UNSET
     line: int | UnsetType = UNSET
     overrulable: bool | UnsetType = UNSET
     conflicts: tuple[Conflict, ...] | UnsetType = UNSET

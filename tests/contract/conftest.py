@@ -1,0 +1,3 @@
+from tests.pages.conftest import visitor
+
+__all__ = ["visitor"]
