@@ -37,7 +37,8 @@ class Illegal(Refusal):
     """The rules, or the state of play, stand against it."""
 
 
-def refuse_faults(code: str, faults: Sequence[Fault]) -> None:
+def refuse_faults(code: str, faults: Sequence[Fault], **extra: object) -> None:
     """Refuse with every fault at once, if there is any."""
     if faults:
-        raise Invalid(code, " ".join(fault.detail for fault in faults), faults[0].field, errors=faults)
+        detail = " ".join(fault.detail for fault in faults)
+        raise Invalid(code, detail, faults[0].field, errors=faults, **extra)

@@ -44,7 +44,7 @@ def build(
         built = replace(built, points=(points := _points(built)))
         if not previous and not built.npc:
             breaches += _beyond_a_beginner(built, points)
-    _refuse(table, mistakes, breaches)
+    _refuse(table, mistakes, breaches, built.points)
     for skill in built.skills:
         learning.check_approval(table, skill)
     return built
@@ -121,11 +121,12 @@ def _beyond_a_beginner(character: PhilCharacter, points: Points) -> Iterator[Fau
             yield Fault(field="skills", detail=detail)
 
 
-def _refuse(table: PhilTable, mistakes: list[Fault], breaches: list[Fault]) -> None:
+def _refuse(table: PhilTable, mistakes: list[Fault], breaches: list[Fault], points: Points | None) -> None:
     """The GM may overrule a breach of the limits. A refusal lists the breaches and the mistakes together."""
+    overrulable = not mistakes
     try:
         for breach in breaches:
             table.forbid("invalid_sheet", breach.detail)
     except Illegal:
         mistakes = breaches + mistakes
-    refuse_faults("invalid_sheet", mistakes)
+    refuse_faults("invalid_sheet", mistakes, overrulable=overrulable, points=points)

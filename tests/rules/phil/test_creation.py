@@ -158,3 +158,10 @@ def test_editing_an_attribute_moves_hp_with_its_maximum():
     game.do("damage", character="jak", amount=10)
     game.do("phil.edit_character", character="jak", attributes={"stamina": 4})
     assert (game["jak"]["hp"], game["jak"]["max_hp"], game["jak"]["attributes"]["magic"]) == (65, 75, 6)
+
+
+def test_a_refused_sheet_shows_its_points_and_whether_the_gm_may_overrule():
+    unfinished = jak_with(magic=5)
+    extra = refusal(game_of(), unfinished).extra
+    assert (extra["points"].attributes_spent, extra["overrulable"]) == (20, True)
+    assert not refusal(game_of(), unfinished | {"weapons": ["Spoon"]}).extra["overrulable"]
