@@ -191,10 +191,34 @@ async def test_a_highlight_plays_its_range_and_no_more(visitor, gm):
 
 
 async def test_markup_stays_text(visitor, phil):
-    page = await on_air(visitor, marked_up(phil), pace=2, **{"from": 5})
-    for part in (".card .name", ".chip", ".banner li", ".cast", ".working", ".award .name", ".award small"):
-        await expect(page.locator(part).first).to_contain_text(MARKUP)
-    await expect(page.locator("img")).to_have_count(0)
+    marked_up(phil)
+    parts = {
+        5: [".card .name", ".chip", ".banner li", ".cast", ".working"],
+        6: [".award .name", ".award small"],
+    }
+    for seq, selectors in parts.items():
+        page = await on_air(visitor, phil, pace=0.01, **{"from": seq})
+        for selector in selectors:
+            await expect(page.locator(selector).first).to_contain_text(MARKUP)
+        await expect(page.locator("img")).to_have_count(0)
+
+
+async def assert_it_fits_once_it_shows(page, selector):
+    measured = await page.wait_for_function(
+        """(selector) => {
+          for (const animation of document.getAnimations()) animation.finish();
+          const boxes = [...document.querySelectorAll("section > *")].map((it) => it.getBoundingClientRect());
+          return document.querySelector(selector) && boxes.map((box) => box.toJSON());
+        }""",
+        arg=selector,
+    )
+    boxes, screen = await measured.json_value(), page.viewport_size
+    for box in boxes:
+        assert 0 <= box["left"] < box["right"] <= screen["width"]
+        assert 0 <= box["top"] < box["bottom"] <= screen["height"]
+    for a, b in combinations(boxes, 2):
+        apart = a["right"] <= b["left"] or b["right"] <= a["left"]
+        assert apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
@@ -209,17 +233,9 @@ async def test_a_crowd_with_long_names_fits_the_screen(visitor, phil, size):
         phil.do("add_effect", character=character, name=effect)
     page = await on_air(visitor, phil, *size)
     phil.do("phil.cast", caster=heroes[0], spell="Gigra", targets=foes, faces=[20, *[1] * 12, 6, 6, 6])
+    await assert_it_fits_once_it_shows(page, ".toll")
     phil.do("award_xp", characters=heroes, amount=1000, reason=name)
-    await expect(page.locator(".award").first).to_be_visible()
-    boxes = await page.evaluate("""() => {
-      for (const animation of document.getAnimations()) animation.finish();
-      return [...document.querySelectorAll("section > *")].map((part) => part.getBoundingClientRect());
-    }""")
-    for box in boxes:
-        assert 0 <= box["left"] < box["right"] <= size[0] and 0 <= box["top"] < box["bottom"] <= size[1]
-    for a, b in combinations(boxes, 2):
-        apart = a["right"] <= b["left"] or b["right"] <= a["left"]
-        assert apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
+    await assert_it_fits_once_it_shows(page, ".award")
 
 
 @pytest.mark.parametrize("system", ["phil", "rip"])

@@ -43,7 +43,7 @@ function showHighlight() {
   const again = () => setTimeout(showHighlight, RETRY);
   playHighlight(Math.max(1, Number(chosen.get("from"))), Number(chosen.get("to")) || Infinity).then(
     () => chosen.has("loop") && again(),
-    (error) => (error.status === 0 || error.status >= 429) && again(),
+    ({ status }) => (status === 0 || status >= 429 ? again() : director.cut(undefined)),
   );
 }
 

@@ -36,7 +36,7 @@ export function castOf(events, state) {
 /** Wounds, healing and health, each in a few words. @param {GameEvent[]} events @param {State} state */
 export function tollOf(events, state) {
   return events.flatMap(({ type, character, amount, health }) => {
-    if (type === "wounded") return `${nameOf(state, character)} takes ${amount}`;
+    if (type === "wounded") return `${nameOf(state, character)} takes ${amount || "no harm"}`;
     if (type === "healed") return `${nameOf(state, character)} heals ${amount}`;
     return type === "health_changed" ? `${nameOf(state, character)} is ${health}` : [];
   });
