@@ -49,7 +49,7 @@ def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> 
     def equal(table: Table, *names: str) -> list[ColumnElement[bool]]:
         return [table.c[name] == bindparam(name) for name in names if name in used]
 
-    kind = [*equal(events, "type"), *([] if gm else [text("audience < 2")])]
+    kind: list[Any] = [*equal(events, "type"), *([] if gm else [text("audience < 2")])]
     naming = [[column == bindparam("character")] for column in (events.c.character, events.c.other)]
     matches = [kind + name for name in naming] if "character" in used else [kind]
     if "character" in used or ("type" in used and "round" not in used):

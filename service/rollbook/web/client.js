@@ -39,7 +39,7 @@
  */
 
 const PASSING_STATUSES = [429, 502, 503, 504];
-const FINAL_CLOSES = [4400, 4401, 4403, 4404];
+const FINAL_CLOSES = [1009, 4400, 4401, 4403, 4404];
 
 /** A refusal, with the fields of its RFC 9457 problem. `status` is 0 if no reply ever came. */
 export class Problem extends Error {
