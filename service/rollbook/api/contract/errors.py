@@ -19,6 +19,8 @@ EXAMPLES: dict[int, tuple[str, str, Schema]] = {
     413: ("body_too_large", "A request's body is at most 1,048,576 bytes.", {}),
     415: ("unsupported_media_type", "Send the header Content-Type: application/json.", {}),
     422: ("face_needed", FEW_FACES, {"errors": [Fault(field="faces", detail=FEW_FACES)]}),
+    429: ("too_many_commands", "1000 commands are already waiting in this session.", {}),
+    503: ("database_unavailable", "The database is not available. Try again shortly.", {}),
 }
 # Python's own names for some statuses change from version to version.
 NAMES = {status: kind.__name__ for kind, status in STATUSES.items()}

@@ -26,6 +26,15 @@ TOKENS = {
     "session": "A GM's, player's or spectator's token for the session.",
     "admin": "The service's admin token. It manages sessions, and cannot read or play them.",
 }
+TAGS = {
+    "Sessions": "Start here: sessions, and the tokens that open them.",
+    "Play": "Every roll, move and correction is a command.",
+    "State": "How things stand, and what each character may do.",
+    "History": "The log, and what can be summed up from it.",
+    "Transfer": "A session's log, copied to a file or to a new session.",
+    "Games": "Each game's commands and catalogue.",
+    "Operations": "For whatever runs the service.",
+}
 TEXT = {"type": "string"}
 COMMAND_HEADERS = [
     {
@@ -61,6 +70,7 @@ def openapi(api: FastAPI) -> Schema:
         "info": {"title": api.title, "version": api.version, "description": INTRODUCTION},
         # Relative to this document, so that it is right behind any proxy and path prefix.
         "servers": [{"url": "."}],
+        "tags": [{"name": name, "description": what} for name, what in TAGS.items()],
         "paths": paths,
         "components": {
             "securitySchemes": {

@@ -1,0 +1,64 @@
+"""schemathesis against the live service, in both games, as the GM and as a player."""
+
+import pytest
+from schemathesis import GenerationMode
+
+from tests.contract.documents import OPERATIONS
+from tests.contract.fuzzer import COMMANDING, Fuzzer
+
+ATTACKS = {"rip": "rip.strike", "phil": "phil.attack"}
+# These take an id or a file that no generator would guess. The links lead to all but the import.
+NEED_A_REAL_ONE = ("erase_session", "revoke_token", "get_system", "get_action", "import_session")
+GMS_OWN = ("list_changes", "export_session", "fork_session", "create_token", "list_tokens")
+
+
+def can_be_invalid(operation):
+    rules = [parameter["schema"] for parameter in operation["parameters"] if parameter["in"] == "query"]
+    return any(rule != {"type": "string"} for rule in rules) or "415" in operation["responses"]
+
+
+@pytest.mark.parametrize("role", ["gm", "player"])
+@pytest.mark.parametrize("system", ATTACKS)
+def test_every_command_is_answered_as_the_contract_says(server, system, role):
+    fuzzer = Fuzzer(server, system, role)
+    offered = server.http.get(f"/v1/systems/{system}").json()["commands"]
+    commands = [command["type"] for command in offered if role == "gm" or not command["gm_only"]]
+    for command in commands:
+        contract = fuzzer.contract(command)
+        fuzzer.sit_down()
+        fuzzer.fuzz(contract, "preview_action", GenerationMode.POSITIVE, 2)
+        fuzzer.fuzz(contract, "post_action", GenerationMode.POSITIVE, 8)
+        fuzzer.fuzz(contract, "post_action", GenerationMode.NEGATIVE, 2)
+
+    assert ATTACKS[system] in fuzzer.accepted
+    assert len(fuzzer.accepted) > 0.4 * len(commands)
+    assert fuzzer.statuses["preview_action", 200] and fuzzer.statuses["post_action", 409]
+
+
+@pytest.mark.parametrize(("system", "role"), [("rip", "gm"), ("phil", "player")])
+def test_every_other_route_answers_as_the_contract_says(server, system, role):
+    fuzzer = Fuzzer(server, system, role)
+    contract = fuzzer.contract("note")
+    fuzzer.sit_down()
+    for name, operation in OPERATIONS.items():
+        if name not in COMMANDING:
+            fuzzer.fuzz(contract, name, GenerationMode.POSITIVE, 10)
+            if can_be_invalid(operation):
+                fuzzer.fuzz(contract, name, GenerationMode.NEGATIVE, 4)
+
+    answered = {name for name, status in fuzzer.statuses if status < 300}
+    assert answered >= set(OPERATIONS) - {
+        *COMMANDING,
+        *NEED_A_REAL_ONE,
+        *(GMS_OWN if role == "player" else ()),
+    }
+
+
+@pytest.mark.parametrize(("system", "role"), [("phil", "gm"), ("rip", "player")])
+def test_replies_lead_on_as_the_links_say(server, system, role):
+    fuzzer = Fuzzer(server, system, role)
+    fuzzer.follow_links(fuzzer.contract("note", ATTACKS[system]), 20)
+
+    assert ATTACKS[system] in fuzzer.accepted
+    assert fuzzer.linked["get_action"] + fuzzer.linked["get_state"]
+    assert fuzzer.linked["erase_session"] and fuzzer.linked["create_token"]
