@@ -44,7 +44,7 @@ def serve(settings: Settings, demo: bool) -> None:
 
     workers.exit_on_signals()
     data_dir = settings.data_dir or default_data_dir()
-    with _listen(settings.host, settings.port) as listener, database(settings) as url:
+    with listen(settings.host, settings.port) as listener, database(settings) as url:
         asyncio.run(migrate(url))
         token_file = None if settings.admin_token else data_dir / "admin-token"
         admin_token = settings.admin_token or _kept_token(data_dir / "admin-token")
@@ -102,7 +102,7 @@ def _make_room(sockets: int) -> int:
     return min(room, sockets)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)

@@ -20,29 +20,25 @@ CONNECTIONS = 500
 SECONDS = 8
 
 
-def get(seat, path):
-    return f"GET {seat.path}{path} HTTP/1.1\r\nAuthorization: Bearer {seat.token}\r\n\r\n".encode()
-
-
-def post(seat, path, command):
-    return wire.post(seat.path + path, seat.token, command)
+def call(seat, path, command=None):
+    return wire.request(seat.path + path, seat.token, command)
 
 
 FLOODS = {
     "Nothing": None,
-    "Rolls": lambda seat: post(seat, "/actions", ROLL),
-    "Rolls of 1,000 dice": lambda seat: post(seat, "/actions", ROLL | {"dice": "1000d6"}),
-    "Reads of state with 1,000 characters": lambda seat: get(seat, "/state"),
-    "Odds that use their whole budget": lambda seat: post(seat, "/previews", ROLL | {"dice": "10d10!kh5"}),
+    "Rolls": lambda seat: call(seat, "/actions", ROLL),
+    "Rolls of 1,000 dice": lambda seat: call(seat, "/actions", ROLL | {"dice": "1000d6"}),
+    "Reads of state with 1,000 characters": lambda seat: call(seat, "/state"),
+    "Odds that use their whole budget": lambda seat: call(seat, "/previews", ROLL | {"dice": "10d10!kh5"}),
 }
 
 
 async def ask(connection, request):
     try:
         await connection.ask(request)
-    except AssertionError as other_than_201:
-        return other_than_201.args[0][9:12].decode()
-    return "201"
+    except AssertionError as refusal:
+        return refusal.args[0][9:12].decode()
+    return "served"
 
 
 async def measure(server, request):
@@ -53,7 +49,7 @@ async def measure(server, request):
             statuses[await ask(connection, request)] += 1
 
     statuses, times, sizes = Counter(), [], []
-    roll, table = post(server.session("rip"), "/actions", ROLL), await wire.dial(wire.Http, server.port)
+    roll, table = call(server.session("rip"), "/actions", ROLL), await wire.dial(wire.Http, server.port)
     await table.ask(roll)
     connections = [await wire.dial(wire.Http, server.port) for _ in range(CONNECTIONS if request else 0)]
     floods = [asyncio.create_task(flood(connection)) for connection in connections]

@@ -3,23 +3,28 @@
 import asyncio
 import json
 import resource
+import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
-from itertools import islice
+from itertools import count, islice
 
 import pytest
 from websockets import ConnectionClosed
 
+from rollbook import hosting
 from rollbook.api.commands import LARGE_COMMAND
 from rollbook.api.feed import KEPT_FOR_PLAYERS
 from rollbook.play import fairness
 from rollbook.play.fairness import Allowance, Lanes
 from rollbook.play.service import MAX_WAITING_LARGE_COMMANDS, MAX_WAITING_PREVIEWS, MAX_WAITING_READS
 from rollbook.refusals import TooMany
+from tests import servers
 from tests.bench import wire
 from tests.operations.program import eventually
-from tests.operations.watching import commits_held, holding, metric
+from tests.operations.watching import commits_held, holding, log_lines, metric
 from tests.servers import Server, new_database
+from tests.service.seeded import SeededServer
 
 ROLL = {"type": "roll", "dice": "1d6"}
 
@@ -65,6 +70,24 @@ async def test_a_lane_forgets_those_who_gave_up_waiting():
         third = asyncio.create_task(take_turn())
         await asyncio.sleep(0)
     assert await third == "served"
+
+
+@pytest.mark.parametrize(
+    ("waiting", "seconds", "rests"), [(20, 0.3, True), (20, 0.001, False), (5, 0.3, False)]
+)
+async def test_a_lane_rests_only_in_a_flood_of_costly_work(monkeypatch, waiting, seconds, rests):
+    async def work():
+        async with lanes.turn(paced=True):
+            await asyncio.sleep(0)
+
+    monkeypatch.setattr(fairness, "thread_time", count(step=seconds).__next__)
+    lanes = Lanes(1, 100, "full", "tests")
+    tasks = [asyncio.create_task(work()) for _ in range(waiting)]
+    for _ in range(100):
+        await asyncio.sleep(0)
+    assert sum(task.done() for task in tasks) == (1 if rests else waiting)
+    for task in tasks:
+        task.cancel()
 
 
 def test_a_token_past_its_rate_is_refused_and_no_other_is(tight):
@@ -131,12 +154,12 @@ def open_files():
 
 def test_a_server_raises_its_own_limit_on_open_files_to_hold_a_crowd(database, open_files):
     async def crowd(gm):
-        sockets = await asyncio.gather(*[wire.feed(gm) for _ in range(1100)])
+        feeds = await asyncio.gather(*[wire.feed(gm) for _ in range(1100)])
         await asyncio.to_thread(gm.do, "note", text="To everyone")
-        await asyncio.gather(*[socket.until(b"To everyone") for socket in sockets])
+        await asyncio.gather(*[feed.until(b"To everyone") for feed in feeds])
         assert metric(gm.server, "rollbook_sockets") == 1100
-        for socket in sockets:
-            socket.transport.abort()
+        for feed in feeds:
+            feed.transport.abort()
 
     open_files(256)
     with Server(database) as server:
@@ -144,9 +167,46 @@ def test_a_server_raises_its_own_limit_on_open_files_to_hold_a_crowd(database, o
         asyncio.run(asyncio.wait_for(crowd(server.session("rip")), 60))
 
 
-async def flood(seat, request, count):
+def test_under_a_low_hard_limit_sockets_leave_files_for_everything_else(database, tmp_path, monkeypatch):
+    cramped = tmp_path / "rollbook"
+    cramped.write_text(f'#!/bin/sh\nulimit -n 100 && exec "{servers.ROLLBOOK}" "$@"\n')
+    cramped.chmod(0o700)
+    monkeypatch.setattr(servers, "ROLLBOOK", str(cramped))
+    with Server(database) as server, ExitStack() as sockets:
+        gm = server.session("rip")
+        for _ in range(50):
+            sockets.enter_context(gm.watch())
+        assert closing(gm) == (4429, "This process holds at most 50 sockets.")
+        gm.do(ROLL)
+        assert log_lines(server)[0]["message"] == "A limit of 100 open files allows 50 sockets"
+
+
+def test_a_silent_socket_and_a_queue_of_unknown_tokens_are_both_cut_short(database, monkeypatch):
+    monkeypatch.setattr("rollbook.api.feed.HELLO_SECONDS", 0.1)
+    monkeypatch.setattr("rollbook.play.service.MAX_WAITING_STRANGERS", 4)
+    with SeededServer(database, monkeypatch) as server, ThreadPoolExecutor(5) as threads:
+        gm = server.session("rip")
+        with gm.socket() as silent, pytest.raises(ConnectionClosed, match="4408"):
+            silent.recv(10)
+        with holding(database, "LOCK tokens"):
+            replies = as_completed([threads.submit(gm.post, ROLL) for _ in range(5)])
+            assert next(replies).result().json()["code"] == "too_many_requests"
+        assert [reply.result().status_code for reply in replies] == [201] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has this time limit")
+def test_a_client_that_never_reads_is_dropped(monkeypatch):
+    monkeypatch.setattr(hosting, "STALL_SECONDS", 1)
+    with hosting.listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        accepted.settimeout(30)
+        with accepted, pytest.raises(OSError, match="Connection timed out"):
+            accepted.sendall(bytes(50 << 20))
+
+
+async def flood(seat, request, size):
     """The replies to come, each over a connection of its own."""
-    connections = [await wire.dial(wire.Http, seat.server.port) for _ in range(count)]
+    connections = [await wire.dial(wire.Http, seat.server.port) for _ in range(size)]
     return connections, [connection.ask(request) for connection in connections]
 
 
@@ -164,7 +224,7 @@ def hang_up(connections):
 
 def test_a_flood_of_reads_leaves_connections_for_another_table(database, open_files):
     async def play(noisy, quiet):
-        request = f"GET {noisy.path}/actions HTTP/1.1\r\nAuthorization: Bearer {noisy.token}\r\n\r\n".encode()
+        request = wire.request(f"{noisy.path}/actions", noisy.token)
         connections, replies = await flood(noisy, request, MAX_WAITING_READS + 1)
         assert "too_many_reads" in await first_refusal(replies)
         assert quiet.state()["seq"] == 1
@@ -182,7 +242,7 @@ def test_a_flood_of_reads_leaves_connections_for_another_table(database, open_fi
 
 def test_a_flood_of_costly_odds_leaves_a_thread_for_another_table(database):
     async def play(noisy, quiet):
-        request = wire.post(
+        request = wire.request(
             f"{noisy.path}/previews", noisy.token, {"type": "roll", "dice": "12d20kh6+12d20kl6"}
         )
         connections, replies = await flood(noisy, request, MAX_WAITING_PREVIEWS + 50)

@@ -104,6 +104,7 @@ def _settle_in() -> None:
         codec_of(system)
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    # Closed connections leave cycles, which only the older generations' collections free.
+    gc.set_threshold(20_000, 1, 1)
     # While a thread works out odds, the event loop waits this long each time that it wakes.
     sys.setswitchinterval(0.0002)

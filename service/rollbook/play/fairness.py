@@ -4,9 +4,14 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from time import monotonic
+from time import monotonic, thread_time
 
 from rollbook.refusals import TooMany
+
+FLOOD = 10
+COSTLY_SECONDS = 0.01
+REST_PER_SECOND = 3
+LONGEST_REST = 1
 
 
 class Allowance:
@@ -39,15 +44,25 @@ class Lanes:
         self._queued: Counter[str] = Counter()
 
     @asynccontextmanager
-    async def turn(self, key: str = "") -> AsyncIterator[None]:
+    async def turn(self, key: str = "", paced: bool = False) -> AsyncIterator[None]:
+        """In a flood, a `paced` turn that kept the event loop busy is followed by a rest, for other work."""
         if self._queued[key] >= self._length:
             raise TooMany(*self._refusal)
         if key not in self._gates:
             self._gates[key] = asyncio.Semaphore(self._width)
+        gate = self._gates[key]
         self._queued[key] += 1
         try:
-            async with self._gates[key]:
+            await gate.acquire()
+            began = thread_time()
+            try:
                 yield
+            finally:
+                if paced and self._queued[key] > FLOOD and (busy := thread_time() - began) > COSTLY_SECONDS:
+                    rest = min(busy * REST_PER_SECOND, LONGEST_REST)
+                    asyncio.get_running_loop().call_later(rest, gate.release)
+                else:
+                    gate.release()
         finally:
             self._queued[key] -= 1
             if not self._queued[key]:
