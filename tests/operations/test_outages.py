@@ -17,6 +17,7 @@ from rollbook.store.cluster import Cluster
 from rollbook.store.cluster.layout import Layout
 from rollbook.store.cluster.postmaster import read_pid_file
 from rollbook.store.database import QUERY_SECONDS
+from tests.operations.program import eventually
 from tests.servers import Server, sql
 
 ROLL = {"type": "roll", "dice": "1d20"}
@@ -87,13 +88,6 @@ def assert_everything_is_refused(gm):
     for reply in replies:
         assert_unavailable(reply.result())
     assert server.http.get("/healthz").status_code == 200
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def commands_waiting(server):
@@ -179,22 +173,28 @@ def test_a_full_disk_refuses_commands_whole_and_serves_reads_until_there_is_room
         assert "Traceback" not in server.output()
 
 
-def test_a_full_disk_that_crashes_postgres_loses_nothing_that_was_acknowledged(small_disk):
-    with Cluster(small_disk) as cluster, Server(cluster.url) as server:
+def test_a_private_cluster_that_a_full_disk_has_stopped_comes_back_with_nothing_lost(small_disk):
+    layout = Layout(small_disk)
+    with Server(None, data_dir=small_disk) as server:
         gm = server.session("phil")
         played = [gm.do(ROLL) for _ in range(5)]
+        first = psutil.Process(read_pid_file(layout).pid)
         fill(small_disk / "ballast")
-        # The next write needs a new file for the write-ahead log, and Postgres panics without one.
-        sql(cluster.url, "SELECT pg_switch_wal()")
-        try:
-            assert_unavailable(keyed(gm, "last"))
-            until(lambda: "PANIC" in Layout(small_disk).log.read_text())
-        finally:
-            (small_disk / "ballast").unlink()
-            cluster.stop(immediate=True)
-        cluster.start()
+        # The next write needs a new file for the write-ahead log, and Postgres exits without one.
+        sql(layout.url, "SELECT pg_switch_wal()")
+        assert_unavailable(keyed(gm, "last"))
+        eventually(lambda: has_ended(first))
+        assert_unavailable(gm.request("GET", "/state"))
+
+        (small_disk / "ballast").unlink()
         played.append(insist(lambda: keyed(gm, "last")))
         assert [action["events"] for action in gm.log()] == [action["events"] for action in played]
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_commands_that_queue_behind_a_failed_write_fail_with_it(own_cluster, gm):
@@ -205,9 +205,9 @@ def test_commands_that_queue_behind_a_failed_write_fail_with_it(own_cluster, gm)
     with ThreadPoolExecutor(6) as threads:
         threads.submit(sql, own_cluster.url, hold)
         try:
-            until(lambda: sql(own_cluster.url, waiting, "PgSleep"))
+            eventually(lambda: sql(own_cluster.url, waiting, "PgSleep"))
             replies = [threads.submit(keyed, gm, key, timeout=QUERY_SECONDS - 1) for key in range(5)]
-            until(lambda: sql(own_cluster.url, waiting, "relation") and commands_waiting(gm.server) == 5)
+            eventually(lambda: sql(own_cluster.url, waiting, "relation") and commands_waiting(gm.server) == 5)
             sql(own_cluster.url, cancel, "relation")
             for reply in replies:
                 assert_unavailable(reply.result())

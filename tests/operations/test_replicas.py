@@ -6,6 +6,7 @@ import pytest
 from websockets import ConnectionClosed
 
 from tests.bench.fights import ATTACKS, staged
+from tests.operations.program import eventually
 from tests.servers import Server, new_database, sql
 
 ROLL = {"type": "roll", "dice": "1d20"}
@@ -98,12 +99,11 @@ def test_if_match_knows_of_the_other_process(here, there):
     assert here.post(ROLL, headers={"If-Match": new}).status_code == 201
 
 
-def test_the_poll_finds_an_action_whose_hint_was_lost(here, there):
+def test_the_poll_finds_an_action_whose_hint_was_lost_and_hints_come_back(here, there):
     with here.watch() as feed:
         sql(here.server.database, f"SELECT pg_terminate_backend(pid, 5000) FROM ({LISTENERS}) AS listeners")
         assert [there.do(ROLL)] == feed.actions(1)
-    while len(sql(here.server.database, LISTENERS)) < 2:
-        pass
+    eventually(lambda: len(sql(here.server.database, LISTENERS)) == 2)
     with there.watch() as feed:
         assert [here.do(ROLL)] == feed.actions(1)
 

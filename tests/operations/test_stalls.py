@@ -1,7 +1,6 @@
 """A socket that stops reading holds up nobody, costs a bounded amount of memory, and is let go."""
 
 import socket
-import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
@@ -10,6 +9,7 @@ from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
 from tests.bench.fights import JAK
+from tests.operations.program import eventually
 from tests.servers import Feed, Server
 
 ROLL = {"type": "roll", "dice": "1d20"}
@@ -36,14 +36,14 @@ def crowded(server):
     """A table at which one small command makes a large frame, since it changes every character."""
     gm = server.session("phil")
     gm.do(JAK, copies=30)
-    gm.everyone = list(gm.state()["characters"])
     return gm
 
 
 def flood(gm, size):
     """Play until this many bytes are owed to each socket. The seq reached."""
+    everyone = list(gm.state()["characters"])
     while size > 0:
-        reply = gm.post({"type": "award_xp", "characters": gm.everyone, "amount": 1, "reason": "patience"})
+        reply = gm.post({"type": "award_xp", "characters": everyone, "amount": 1, "reason": "patience"})
         assert reply.status_code == 201, reply.text
         size -= len(reply.content)
     return reply.json()["seq"]
@@ -81,10 +81,7 @@ def test_a_reader_that_never_wakes_loses_its_place(database):
         with stalled(gm):
             assert not has_room(spectator)
             flood(gm, 8 * MIB)
-            deadline = time.monotonic() + 30
-            while not has_room(spectator):
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
+            eventually(lambda: has_room(spectator))
 
 
 def has_room(seat):

@@ -1,6 +1,7 @@
 """The soak: `make soak`. It exits with 1 if a process's memory or descriptors keep growing."""
 
 import asyncio
+import math
 import sys
 from collections import Counter
 from pathlib import Path
@@ -13,6 +14,7 @@ import psutil
 import typer
 import uvloop
 
+from rollbook.play.service import CACHED_CHARACTERS, CACHED_TOKENS
 from rollbook.store.cluster import Cluster
 from tests.operations.soak.load import Room
 from tests.servers import Server
@@ -20,10 +22,12 @@ from tests.servers import Server
 ROOMS = 40
 CAMPAIGNS = 4
 """Rooms in which one session lasts the whole run."""
+SESSION_WEIGHT = 12
+"""What a session with two characters counts for in the cache."""
 PERIODS = 10
 SAMPLES = 20
 SETTLED = 3
-"""The period, counted from 1, by which pools and caches of queries have filled."""
+"""The period, counted from 1, by which the collector has found its rhythm."""
 MEMORY_GROWTH = 0.05
 DESCRIPTOR_GROWTH = 0.25
 
@@ -33,14 +37,24 @@ class Footprint(NamedTuple):
     descriptors: float
 
 
+async def fill_caches(ports):
+    """Caches grow until they are full, which would hide a slow leak. Full ones also put eviction to work."""
+    sessions = CACHED_CHARACTERS // SESSION_WEIGHT
+    rooms = [Room(ports, math.inf, Random(number), Counter()) for number in range(ROOMS)]
+    await asyncio.gather(*(room.abandon(sessions // ROOMS + 1, CACHED_TOKENS // sessions) for room in rooms))
+
+
 async def soak(servers, seconds, rate, seed):
     """Each period's median footprint of each process, and a count of what was done."""
     tally, periods, chance = Counter(), [], Random(seed)
     processes = [psutil.Process(server.process.pid) for server in servers]
+    ports = [server.port for server in servers]
+    print("Filling the caches…", flush=True)
+    await fill_caches(ports)
     async with asyncio.TaskGroup() as group:
         hosting = []
         for number in range(ROOMS):
-            room = Room([server.port for server in servers], rate / ROOMS, Random(f"{seed}/{number}"), tally)
+            room = Room(ports, rate / ROOMS, Random(f"{seed}/{number}"), tally)
             scenes = (lambda: sys.maxsize) if number < CAMPAIGNS else (lambda: chance.randint(1, 6))
             hosting.append(group.create_task(room.host(scenes)))
         for period in range(1, PERIODS + 1):

@@ -39,12 +39,30 @@ class Room:
         while True:
             await self.evening(self.chance.choice(GAMES), scenes())
 
-    async def evening(self, game, scenes):
+    async def abandon(self, sessions, guests):
+        """Leave sessions and their tokens in both processes' caches."""
+        for _ in range(sessions):
+            path, gm = await self.found(self.chance.choice(GAMES))
+            for token in [gm, *[(await self.invite(path, gm))["token"] for _ in range(guests)]]:
+                for caller in self.callers:
+                    assert (await caller.call("GET", f"{path}/characters/troll", token)).status == 200
+        for caller in self.callers:
+            caller.close()
+
+    async def found(self, game):
         body = {"name": "An evening", "system": game}
         made = (await self.call("sessions made", "POST", "/v1/sessions", ADMIN_TOKEN, body)).json()
         path, gm = f"/v1/sessions/{made['id']}", made["gm_token"]
         for command in OPENINGS[game]:
             await self.call("commands", "POST", f"{path}/actions", gm, command)
+        return path, gm
+
+    async def invite(self, path, gm):
+        body = {"role": "spectator", "name": "A guest"}
+        return (await self.call("tokens issued", "POST", f"{path}/tokens", gm, body)).json()
+
+    async def evening(self, game, scenes):
+        path, gm = await self.found(game)
         async with self.watching(path, gm):
             for _ in range(scenes):
                 await self.scene(game, path, gm)
@@ -55,8 +73,7 @@ class Room:
 
     async def scene(self, game, path, gm):
         """A new spectator watches for a while, and half the time has the token revoked."""
-        body, seq = {"role": "spectator", "name": "A guest"}, None
-        guest = (await self.call("tokens issued", "POST", f"{path}/tokens", gm, body)).json()
+        guest, seq = await self.invite(path, gm), None
         async with self.watching(path, guest["token"]), self.watching(path, guest["token"], after=0):
             for _ in range(STEPS_PER_SCENE):
                 if (luck := self.chance.random()) < 0.7:
