@@ -20,6 +20,8 @@ async def test_the_page_needs_no_other_host_and_sends_a_roll(server, phil, visit
     with nginx(tmp_path, PROXY % (port, server.url)):
         page = await visitor.open("about:blank")
         page.on("request", lambda request: fetched.append(request.url))
+        # Swagger UI is slow to unfold the union of all commands.
+        page.set_default_timeout(120_000)
         await page.goto(prefix + "docs")
         await expect(page.locator(".opblock")).to_have_count(len(OPERATIONS))
 
@@ -29,7 +31,7 @@ async def test_the_page_needs_no_other_host_and_sends_a_roll(server, phil, visit
         await page.locator(".close-modal").click()
 
         await page.get_by_text("Post action", exact=True).click()
-        await page.get_by_role("button", name="Try it out").click(timeout=90_000)
+        await page.get_by_role("button", name="Try it out").click()
         await page.get_by_placeholder("session").fill(phil.session)
         async with page.expect_response(f"{prefix}v1/sessions/{phil.session}/actions") as sent:
             await page.get_by_role("button", name="Execute").click()

@@ -93,4 +93,5 @@ def test_a_game_describes_each_command_with_a_schema_that_its_example_fits(serve
         validator = jsonschema_rs.validator_for(command["schema"] | {"$defs": game["$defs"]})
         assert validator.is_valid(command["example"])
         assert not validator.is_valid(command["example"] | {"type": "another"})
+    assert game["$defs"]["Roll"]["properties"]["visibility"]["default"] == "public"
     jsonschema_rs.validate(game["house_rules"] | {"$defs": game["$defs"]}, {"player_faces": True})

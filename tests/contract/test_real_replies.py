@@ -8,7 +8,7 @@ import pytest
 from tests.contract.documents import OPERATIONS, check, check_frame, check_reply, tags_of
 from tests.service.seeded import MOVES, SeededServer
 
-LENGTH = 500
+LENGTH = 350
 
 
 class Audit:

@@ -98,6 +98,24 @@ async def test_the_log_is_read_across_pages_either_way(rollbook):
     assert await seqs(table, limit=2, order="newest") == [5, 4, 3, 2, 1]
 
 
+async def test_a_session_can_be_forked_and_exported_and_imported(rollbook):
+    table = await new_table(rollbook)
+    await table.act(ACE)
+    await table.act(WOUND)
+    copies = await table.fork(at=1), await rollbook.import_session(table.export(), "A copy")
+    fork, imported = (rollbook.session(copy["id"], copy["gm_token"]) for copy in copies)
+    assert (await fork.state(), await imported.state()) == (await table.state(at=1), await table.state())
+    assert (await imported.get("/recap")).startswith("A copy")
+
+
+async def test_a_request_past_the_rate_limit_waits_its_turn(database):
+    with Server(database, requests_per_second=1, burst_seconds=1) as server:
+        async with Rollbook(server.url, ADMIN_TOKEN) as rollbook:
+            table = await new_table(rollbook)
+            assert [(await table.act(ROLL))["seq"] for _ in range(3)] == [1, 2, 3]
+        assert "too_many_requests" in server.output()
+
+
 async def test_a_refusal_carries_its_problem(rollbook):
     table = await new_table(rollbook)
     with pytest.raises(Problem) as refusal:

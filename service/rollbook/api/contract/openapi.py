@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import msgspec
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
@@ -11,7 +12,7 @@ from rollbook.api.contract.examples import with_examples
 from rollbook.api.contract.games import schemas_with
 from rollbook.api.contract.operations import OPERATIONS, Operation, Shape
 from rollbook.api.contract.replies import Problem
-from rollbook.api.contract.schemas import Schema, link, name_of
+from rollbook.api.contract.schemas import Schema, link, name_of, rewrite
 from rollbook.history.codec import codec_of
 from rollbook_rules.registry import SYSTEMS
 
@@ -78,7 +79,7 @@ def openapi(api: FastAPI) -> Schema:
                 for name, what in TOKENS.items()
             },
             "responses": errors.responses(),
-            "schemas": with_examples(schemas_with(taken, [*given, Problem])),
+            "schemas": with_examples(rewrite(schemas_with(taken, [*given, Problem]), _defaults_in_words)),
         },
     }
 
@@ -114,9 +115,19 @@ def _plain(parameter: Schema) -> Schema:
     return parameter | {"schema": schema.pop("anyOf", [schema])[0]}
 
 
+def _defaults_in_words(schema: Schema) -> Schema:
+    """openapi-typescript makes a field with a `default` compulsory, even in a request."""
+    for field in schema.get("properties", {}).values():
+        if (default := field.pop("default", None)) not in (None, [], {}):
+            said = f"By default, `{msgspec.json.encode(default).decode()}`."
+            field["description"] = f"{field.get('description', '')} {said}".strip()
+    return schema
+
+
 def _command_examples() -> Schema:
+    """Only a few, since Swagger UI walks the whole union for each. Every command's schema has its own."""
     kinds = {tag: kind for system in SYSTEMS.values() for tag, kind in codec_of(system).requests.items()}
-    tags = sorted(kinds, key=lambda tag: (tag != "roll", "." in tag, tag))
+    tags = ["roll", *(f"{game}.add_character" for game in SYSTEMS), "undo"]
     return {tag: {"value": {"type": tag, **kinds[tag].example}} for tag in tags}
 
 

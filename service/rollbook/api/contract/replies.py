@@ -56,11 +56,6 @@ class _Told(Data):
     mark: Mark
     text: Annotated[str, Meta(description="The events in words: plain text, which may hold users' names.")]
     events: tuple[Event, ...]
-    ref: Ref | UnsetType = UNSET
-    visibility: Visibility | UnsetType = UNSET
-    command: Command = UNSET
-    revised: Revised | UnsetType = UNSET
-    revised_count: int | UnsetType = UNSET
 
 
 class _Recorded(_Told):
@@ -69,6 +64,11 @@ class _Recorded(_Told):
     actor: Sender
     encounter: int | None
     round: int | None
+    ref: Ref | UnsetType = UNSET
+    visibility: Visibility | UnsetType = UNSET
+    command: Command = UNSET
+    revised: Revised | UnsetType = UNSET
+    revised_count: int | UnsetType = UNSET
 
 
 class Action(_Recorded):

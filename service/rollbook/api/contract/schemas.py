@@ -85,7 +85,8 @@ def _as_used(kind: Any, schema: Schema, is_request: bool) -> Schema:
         is_secret = bool(marks.clearances) and marks.clearances.get(field.name, least + 1) > least
         if (field.required or not may_be_left_out) and not is_secret:
             required.append(name)
-        properties[name] = _without_default(properties[name], in_words=may_be_left_out)
+        if not may_be_left_out:
+            properties[name].pop("default", None)
         if field.name in marks.references and field.name != marks.subject:
             properties[name] = _maskable(properties[name])
 
@@ -93,15 +94,6 @@ def _as_used(kind: Any, schema: Schema, is_request: bool) -> Schema:
     if is_request and hasattr(cls, "example"):
         used["examples"] = [({"type": config.tag} if config.tag else {}) | cls.example]
     return used
-
-
-def _without_default(schema: Schema, in_words: bool) -> Schema:
-    """openapi-typescript makes a field with a `default` compulsory, even in a request."""
-    rest = {key: value for key, value in schema.items() if key != "default"}
-    if in_words and (default := schema.get("default")) not in (None, [], (), {}):
-        said = f"By default, `{msgspec.json.encode(default).decode()}`."
-        rest["description"] = f"{rest.get('description', '')} {said}".strip()
-    return rest
 
 
 def _maskable(schema: Schema) -> Schema:
