@@ -2,9 +2,12 @@
 
 import re
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
+from rollbook.history.codec import codec_of
+from rollbook_rules.registry import SYSTEMS
 from tests.pages.scenes import GARBLED, card, random_game, tavern
 from tests.pages.tabletop import (
     REFUSED_PREVIEWS,
@@ -18,13 +21,18 @@ from tests.pages.tabletop import (
 )
 from tests.rules.phil import book
 
-# Fills each command's form with the command, as an amendment does, and reads it back.
+# Fills each command's form with the command, as an amendment does, and submits it.
 ROUND_TRIP = """async ({game, state, commands}) => {
-  const [{Game}, {Table}, {control}] = await Promise.all(
-    ["game", "table", "controls"].map((name) => import(`../web/table/${name}.js`)));
+  const [{Game}, {Table}, {commandForm}] = await Promise.all(
+    ["game", "table", "forms"].map((name) => import(`../web/table/${name}.js`)));
   const table = new Table({you: {role: "gm"}, isGm: true}, new Game(game), state);
-  return commands.map((value) =>
-    control(table.game.schemaOf(value.type), {table, label: "", topic: value.type, value}).read());
+  const sent = [];
+  for (const command of commands) {
+    const closed = commandForm(table, command.type, command, {submit: async (written) => written});
+    document.querySelector("dialog form").requestSubmit();
+    sent.push(await closed);
+  }
+  return JSON.parse(JSON.stringify(sent));
 }"""
 # Opens every command from the palette, and notes each form's title and text.
 OPEN_ALL = """async () => {
@@ -42,11 +50,9 @@ OPEN_ALL = """async () => {
 }"""
 
 
-def said(value):
-    """Without what says nothing: a form leaves out nulls and empty lists."""
-    if isinstance(value, dict):
-        return {name: kept for name, each in value.items() if (kept := said(each)) not in (None, [], {})}
-    return [said(each) for each in value] if isinstance(value, list) else value
+def meaning(system, commands):
+    """As the service reads them, with every default filled in."""
+    return msgspec.convert(commands, list[codec_of(SYSTEMS[system]).any_request])
 
 
 @pytest.mark.parametrize("system", ["phil", "rip"])
@@ -62,10 +68,11 @@ async def test_every_command_has_a_form_that_gives_back_what_it_was_given(visito
     assert set(forms) == {command["type"] for command in game["commands"]} - in_the_log
     assert [text for text in forms.values() if re.search(r"undefined|NaN|\[object", text)] == []
 
-    commands = [action["command"] for action in gm.log(view="story")]
+    played = [action["command"] for action in gm.log(view="story")]
+    commands = list({(command["type"], *command): command for command in played}.values())
     read = await table.evaluate(ROUND_TRIP, {"game": game, "state": gm.state(), "commands": commands})
-    assert len(commands) > 40
-    assert said(read) == said(commands)
+    assert len(commands) > 25
+    assert meaning(system, read) == meaning(system, commands)
 
 
 async def test_a_player_builds_a_character_and_sees_the_points_add_up(visitor, phil):

@@ -11,7 +11,6 @@ import { send } from "./sending.js";
 
 /** What any move may carry. */
 const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
-const SHORT_FORM = 7;
 
 /**
  * @typedef {object} Settings
@@ -34,7 +33,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
     title = titleOf(type),
     verb = title,
     schema = table.game.schemaOf(type),
-    inSight = likelyFields(schema, value),
+    inSight = ownFields(schema),
     complete = (given) => given,
     preview = (command) => forecast(table, command),
     submit = (command) => send(table, command),
@@ -87,12 +86,9 @@ export function summaryOf(description) {
   return description.split("\n\n")[0].replaceAll("`", "").replaceAll("\n", " ");
 }
 
-/** All of a short form, and of a long one what it needs or already holds. @param {Schema} schema @param {Fields} value */
-function likelyFields({ properties, required }, value) {
-  const own = Object.keys(properties).filter((name) => name !== "type" && !ENVELOPE.includes(name));
-  const needed = own.filter((name) => required.includes(name));
-  const all = own.length <= SHORT_FORM || !needed.length;
-  return [...new Set([...needed, ...own.filter((name) => all || name in value), "type"])];
+/** Those that are required come first. @param {Schema} schema */
+function ownFields({ properties, required }) {
+  return [...new Set([...required, ...Object.keys(properties)])].filter((name) => !ENVELOPE.includes(name));
 }
 
 /** The game's fields before the envelope's, and for a player none that is marked as the GM's.

@@ -2,6 +2,7 @@
 
 import { dialog, toast } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
+import { proseOf } from "../shared/outcomes.js";
 import { form } from "../shared/submitting.js";
 import { capital, nameOf } from "../shared/words.js";
 import { differences } from "./differences.js";
@@ -57,15 +58,14 @@ export async function callCritical(table, { seq, command }, critical) {
 
 /** @param {Table} table @param {Fields} preview */
 function consequences({ state }, { revised, revised_count, conflicts, needs_roll, uncertain, changes }) {
-  const retold = revised.map((/** @type {Fields} */ { before, after }) =>
-    h(
-      "li",
-      {},
-      h("b", {}, `#${before.seq}`),
-      before.standing && before.text !== after.text && h("del", {}, before.text),
-      after.standing && h("ins", {}, after.text),
-    ),
-  );
+  const retold = revised.flatMap((/** @type {Fields} */ { before, after }) => {
+    // The dice are told only if nothing else differs.
+    const gists = [before, after].map((version) => proseOf(version, state));
+    const [old, now] = gists[0] === gists[1] ? [before.text, after.text] : gists;
+    return old === now
+      ? []
+      : h("li", {}, h("b", {}, `#${before.seq}`), old && h("del", {}, old), now && h("ins", {}, now));
+  });
   const clashes = conflicts.map((/** @type {Fields} */ { seq, detail }) =>
     h("li", { class: "fault" }, h("b", {}, `#${seq}`), " ", detail),
   );
@@ -81,6 +81,7 @@ function consequences({ state }, { revised, revised_count, conflicts, needs_roll
     part("Characters", fates),
     part("Conflicts", clashes),
     part("Actions", retold),
+    !fates.length && !retold.length && !needs_roll && h("p", {}, "No outcome changes."),
     revised_count > revised.length && h("p", {}, `And ${revised_count - revised.length} more actions.`),
     needs_roll &&
       h(
