@@ -4,11 +4,14 @@ import json
 import os
 import random
 from collections import Counter
+from contextlib import suppress
 
 import hypothesis
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis.errors import FlakyStrategyDefinition
 from hypothesis.stateful import run_state_machine_as_test
+from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
 from tests.contract.documents import OPENAPI, OPERATIONS, SCHEMAS
@@ -53,10 +56,11 @@ class Fuzzer:
 
     def sit_down(self):
         """At a new session, so that no earlier request has killed or removed the cast."""
+        self.server.dice.seed(SEED)
         gm = self.server.session(self.system)
         for command in MOVES[self.system].opening():
             gm.do(command)
-        gm.do("start_encounter", characters=["p1", "p2"])
+        gm.do("start_encounter", characters=["p1"])
         self.seat = gm if self.role == "gm" else gm.invite("player", "p1", "p2")
         self.tokens = {self.seat.session: self.seat.token}
         self.random = random.Random(SEED)
@@ -73,14 +77,19 @@ class Fuzzer:
 
     def follow_links(self, contract, scenarios):
         """The stateful phase, in which requests are made from earlier replies."""
-        fuzzer = self
+        fuzzer, begun, failures = self, [], []
 
         class Machine(contract.as_state_machine()):
             def setup(self):
+                begun.append(self)
                 fuzzer.sit_down()
 
             def step(self, input):
-                output = super().step(input)
+                try:
+                    output = super().step(input)
+                except (Exception, FailureGroup) as failure:
+                    failures.append(failure)
+                    raise
                 fuzzer.linked[_name(input.case)] += input.is_applied and output.response.status_code < 300
                 return output
 
@@ -95,13 +104,19 @@ class Fuzzer:
                 case.validate_response(response, excluded_checks=CHECKS_OFF, transport_kwargs=kwargs)
 
         steps = settings(QUICK, max_examples=scenarios * SCALE, stateful_step_count=15)
-        run_state_machine_as_test(hypothesis.seed(SEED)(Machine), settings=steps)
+        while len(begun) < steps.max_examples:
+            # Replies steer the search, so Hypothesis may find that a scenario replays differently, and stop.
+            # The search then starts anew. A failure is kept aside, since its own replay may end that way.
+            with suppress(FlakyStrategyDefinition):
+                run_state_machine_as_test(hypothesis.seed(SEED + len(begun))(Machine), settings=steps)
+            if failures:
+                raise failures[0]
 
     def _aim(self, case):
         """Random ids name nothing. Most valid cases get real ones, and lose most of their optional parts."""
         name, path, is_valid = _name(case), case.path_parameters, case.meta.generation.mode.is_positive
         if "session" in path and path["session"] not in self.tokens:
-            # The server is shared, so only what this run has made may be erased.
+            # Erasing an earlier scenario's session would make a replay of this one differ.
             path["session"] = "nothing" if name == "erase_session" else self.seat.session
         self._recast(path)
         if is_valid and self.random.random() < 0.9:

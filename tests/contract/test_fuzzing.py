@@ -5,11 +5,21 @@ from schemathesis import GenerationMode
 
 from tests.contract.documents import OPERATIONS
 from tests.contract.fuzzer import COMMANDING, Fuzzer
+from tests.service.seeded import SeededServer
 
 ATTACKS = {"rip": "rip.strike", "phil": "phil.attack"}
 # These take an id or a file that no generator would guess. The links lead to all but the import.
 NEED_A_REAL_ONE = ("erase_session", "revoke_token", "get_system", "get_action", "import_session")
 GMS_OWN = ("list_changes", "export_session", "fork_session", "create_token", "list_tokens")
+
+
+@pytest.fixture
+def server(database, monkeypatch):
+    """Its dice are seeded too, so that a run can be repeated."""
+    with SeededServer(database, monkeypatch) as running:
+        # Links lead from the list of sessions to the first, which must be the same in every scenario.
+        running.session("rip")
+        yield running
 
 
 def can_be_invalid(operation):
@@ -27,7 +37,9 @@ def test_every_command_is_answered_as_the_contract_says(server, system, role):
         contract = fuzzer.contract(command)
         fuzzer.sit_down()
         fuzzer.fuzz(contract, "preview_action", GenerationMode.POSITIVE, 2)
-        fuzzer.fuzz(contract, "post_action", GenerationMode.POSITIVE, 8)
+        fuzzer.fuzz(
+            contract, "post_action", GenerationMode.POSITIVE, 30 if command in ATTACKS.values() else 7
+        )
         fuzzer.fuzz(contract, "post_action", GenerationMode.NEGATIVE, 2)
 
     assert ATTACKS[system] in fuzzer.accepted
