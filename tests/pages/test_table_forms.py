@@ -28,9 +28,9 @@ ROUND_TRIP = """async ({game, state, commands}) => {
   const table = new Table({you: {role: "gm"}, isGm: true}, new Game(game), state);
   const sent = [];
   for (const command of commands) {
-    const closed = commandForm(table, command.type, command, {submit: async (written) => written});
-    document.querySelector("dialog form").requestSubmit();
-    sent.push(await closed);
+    commandForm(table, command.type, command, {submit: async (written) => sent.push(written)});
+    document.querySelector("dialog:last-of-type form").requestSubmit();
+    await new Promise((wake) => setTimeout(wake));
   }
   return JSON.parse(JSON.stringify(sent));
 }"""

@@ -24,7 +24,7 @@ export function mountDiceBox(table) {
   });
   const roll = () => {
     // A sheet's numbers, such as @strength, are those of the character in hand.
-    const character = dice.value.includes("@") && table.controls(table.actor) ? table.actor : undefined;
+    const character = dice.value.includes("@") && table.controls(table.actor) && table.actor;
     return play(table, { type: "roll", dice: dice.value, character: character || undefined });
   };
 

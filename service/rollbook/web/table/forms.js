@@ -34,7 +34,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
     verb = title,
     schema = table.game.schemaOf(type),
     inSight = ownFields(schema),
-    complete = (given) => given,
+    complete = (given) => ({ ...cleared(value), ...given }),
     preview = (command) => forecast(table, command),
     submit = (command) => send(table, command),
   } = settings;
@@ -98,6 +98,11 @@ function offeredTo({ isGm, game }, schema) {
     .filter(([, field]) => isGm || !game.plain(field).description?.startsWith("GM only"))
     .sort(([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b));
   return { ...schema, properties: Object.fromEntries(entries) };
+}
+
+/** A null or an empty list looks like a blank field, and must outlast an amendment. @param {Fields} value */
+function cleared(value) {
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => each === null || each?.length === 0));
 }
 
 /** What a field that is left blank stands for, if it has to be sent. @param {Schema} schema */

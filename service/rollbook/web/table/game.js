@@ -22,8 +22,7 @@ export class Game {
   }
 
   /** A schema with its reference followed, and null taken out of its choices. @param {Schema} schema @returns {Schema} */
-  plain({ $ref, oneOf, anyOf = oneOf, ...rest }) {
-    const own = withDefault(rest);
+  plain({ $ref, oneOf, anyOf = oneOf, ...own }) {
     if ($ref) return { ...this.definitions[$ref.split("/").at(-1)], description: undefined, ...own };
     if (!anyOf) return own;
     const kinds = /** @type {Schema[]} */ (anyOf).filter(({ type }) => type !== "null");
@@ -36,10 +35,4 @@ export class Game {
   isId({ pattern }) {
     return pattern === this.schemaOf("remove_character").properties.character.pattern;
   }
-}
-
-/** The service's schemas give a default as the last sentence of the description. @param {Schema} schema @returns {Schema} */
-function withDefault(schema) {
-  const [, description, json] = /^(.*?) ?By default, `([^`]*)`\.$/s.exec(schema.description ?? "") ?? [];
-  return json ? { ...schema, description, default: JSON.parse(json) } : schema;
 }
