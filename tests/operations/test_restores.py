@@ -5,6 +5,12 @@ import subprocess
 import pytest
 from websockets import ConnectionClosed
 
+from rollbook.history.log import NO_MARK, Head
+from rollbook.play.delivery import follow
+from rollbook.refusals import Unavailable
+from rollbook.store.database import Database
+from rollbook.store.log import Log
+from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import OPENINGS
 from tests.servers import ROLLBOOK, Server, mirrored, new_database, sql
 
@@ -152,3 +158,19 @@ def test_a_session_made_after_the_backup_is_gone_from_every_cache(gm, restore):
     wound(gm, 1)
     newer.refused(401, "roll", dice="1d6")
     assert sql(gm.server.database, "SELECT FROM actions WHERE session = $1", newer.session) == []
+
+
+async def test_a_log_that_changes_between_two_queries_is_not_folded_into_the_old_history(gm, restore):
+    wound(gm, 1000, times=2)
+    gm.do("undo")
+
+    class Interrupted(Log):
+        async def actions(self, seqs):
+            found = await super().actions(seqs)
+            restore()
+            return found
+
+    async with Database(gm.server.database) as database:
+        log = Interrupted(database, gm.session, SYSTEMS["phil"])
+        with pytest.raises(Unavailable, match="history"):
+            await follow(log, Head(0, NO_MARK, log.system.initial_state()), 7)

@@ -44,8 +44,9 @@ _after = bindparam("after", type_=Integer)
 _superseded = _revised.where(revisions.c.slot > _after, revisions.c.slot <= _slot).where(
     revisions.c.slot == events.c.slot, revisions.c.seq > events.c.seq
 )
+_mark = select(actions.c.mark).where(actions.c.session == SESSION, actions.c.seq == _seq).scalar_subquery()
 IN_EFFECT = Query(
-    select(joined_events(events.c.slot, events.c.seq, events.c.position))
+    select(joined_events(events.c.slot, events.c.seq, events.c.position), _mark)
     .where(events.c.session == SESSION, events.c.slot > _after, events.c.slot <= _slot)
     .where(events.c.seq <= _seq, events.c.changes_state, ~exists(_superseded))
 )
@@ -77,11 +78,14 @@ async def state_at(log: Log, seq: int, mark: str, slot: int | None = None) -> An
     """The state at `seq`; or with `slot`, the story as it stood at `seq`, folded up to that slot."""
     last = seq if slot is None else slot
     reached, state = await nearest_snapshot(log, seq, last)
+    if 0 < reached == last:
+        # Nothing is left to fold, but the snapshot's history has yet to be checked.
+        return await fold_slots(log, state, seq, last, last, mark)
     while reached < last:
         stop = min(reached + STRIDE, last)
         if stop // SNAPSHOT_EVERY > reached // SNAPSHOT_EVERY:
             stop -= stop % SNAPSHOT_EVERY
-        state = await fold_slots(log, state, seq, reached, stop)
+        state = await fold_slots(log, state, seq, reached, stop, mark)
         reached = stop
         if reached % SNAPSHOT_EVERY == 0:
             await save_snapshot(log, Head(seq, mark, state), reached)
@@ -95,9 +99,14 @@ async def nearest_snapshot(log: Log, seq: int, slot: int) -> tuple[int, AnyState
     return 0, log.system.initial_state()
 
 
-async def fold_slots(log: Log, state: AnyState, seq: int, after: int, slot: int) -> AnyState:
-    """Fold on through the slots past `after` and up to `slot`, as they stood at `seq`."""
-    ((joined,),) = await log.fetch(IN_EFFECT, seq=seq, after=after, slot=slot)
+async def fold_slots(
+    log: Log, state: AnyState, seq: int, after: int, slot: int, mark: str | None = None
+) -> AnyState:
+    """Fold on through the slots past `after` and up to `slot`, as they stood at `seq`, which has `mark`."""
+    ((joined, found),) = await log.fetch(IN_EFFECT, seq=seq, after=after, slot=slot)
+    # A restore or an erasure may have come between two of the caller's queries.
+    if found is None or mark not in (None, found):
+        raise Unavailable("history_changed", "The session's history has just changed. Try again.")
     folded: AnyState = fold(state, log.codec.events.decode(f"[{joined or ''}]"))
     return folded
 
