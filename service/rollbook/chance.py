@@ -1,8 +1,19 @@
-"""Live dice."""
+"""Live dice, from the operating system's generator."""
 
-import secrets
+import os
+from array import array
+
+SPAN = 1 << 32
+
+# Asking for many numbers at once saves a system call for each die.
+_unused: list[int] = []
+os.register_at_fork(after_in_child=_unused.clear)
 
 
 def roll_die(sides: int) -> int:
-    """A face from the operating system's generator."""
-    return secrets.randbelow(sides) + 1
+    while True:
+        if not _unused:
+            _unused.extend(array("I", os.urandom(1024)))
+        # The few numbers past the last whole multiple of `sides` would favour low faces.
+        if (number := _unused.pop()) < SPAN - SPAN % sides:
+            return number % sides + 1

@@ -13,31 +13,17 @@ from threading import Thread
 
 import uvicorn
 from uvicorn.config import STARTUP_FAILURE
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from rollbook.api.app import create_app
 from rollbook.api.metrics import Board
 from rollbook.logs import start_logging
+from rollbook.protocols import BoundedHttp, OfferingWebSocket
 from rollbook.refusals import CannotStart
 from rollbook.settings import Settings
 
 MAX_FRAME = 4096
-MAX_HEAD = 1 << 16
 
 logger = logging.getLogger("rollbook")
-
-
-class BoundedHttp(HttpToolsProtocol):
-    """uvicorn would go on reading a request's line and headers for as long as they kept coming."""
-
-    _head = 0
-
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        begun = self.cycle and self.cycle.scope is self.scope
-        self._head = 0 if begun else self._head + len(data)
-        if self._head > MAX_HEAD:
-            self.send_400_response(f"A request's headers are still unfinished after {MAX_HEAD:,} bytes.")
 
 
 def exit_on_signals() -> None:
@@ -107,7 +93,7 @@ def _serve(settings: Settings, listener: socket, board: Board) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        ws="websockets-sansio",
+        ws=OfferingWebSocket,
         ws_max_size=MAX_FRAME,
         # Compression would be done for each socket in turn, and cuts fan-out to a third.
         ws_per_message_deflate=False,

@@ -12,13 +12,13 @@ from time import perf_counter, process_time
 import httpx
 
 from tests.bench import wire
-from tests.bench.fights import ATTACKS, GAMES, OPENINGS, staged
+from tests.bench.fights import ATTACKS, GAMES, OPENINGS, UNLIMITED, staged
 from tests.bench.processes import peer, postgres_variables
 from tests.bench.report import compare, side_by_side
 from tests.servers import ADMIN_TOKEN, Server, new_database
 
 SESSIONS = 64
-SECONDS = 3
+SECONDS = 1
 
 
 async def attacker(port, game):
@@ -82,7 +82,7 @@ async def drive(open_session, sessions, loads):
 
 async def measure(cluster):
     with ExitStack() as stack:
-        server = stack.enter_context(Server(new_database(cluster)))
+        server = stack.enter_context(Server(new_database(cluster), **UNLIMITED))
         seats = {game: staged(server, game) for game in GAMES}
         replies = [seats[game].do(attack) for _ in range(100) for game in GAMES for attack in ATTACKS[game]]
         recorded = stack.enter_context(tempfile.NamedTemporaryFile("w"))

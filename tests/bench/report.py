@@ -2,7 +2,7 @@
 
 from statistics import median
 
-RUNS = 5
+RUNS = 9
 
 
 async def side_by_side(contenders, runs=RUNS):

@@ -7,8 +7,9 @@ import pytest
 from websockets import ConnectionClosed
 
 from rollbook.api.bodies import MAX_BODY
+from rollbook.protocols import MAX_HEAD
 from rollbook.store.sessions import MAX_TOKENS
-from rollbook.workers import MAX_FRAME, MAX_HEAD
+from rollbook.workers import MAX_FRAME
 from tests.servers import ADMIN_TOKEN, bearer, sql
 
 JSON = {"Content-Type": "application/json"}

@@ -157,7 +157,7 @@ async def test_an_empty_session_and_a_wrong_token_are_explained(visitor, phil):
     await expect(page.locator("#action")).to_contain_text("Nothing has happened yet.")
     visitor.excuse("status of 401")
     page = await visitor.open(link("replay", phil, token="wrong"))
-    await expect(page.get_by_role("heading")).to_have_text("This session cannot be opened")
+    await expect(page.get_by_role("heading", name="This session cannot be opened")).to_be_visible()
 
 
 async def test_markup_stays_text(visitor, phil):

@@ -89,7 +89,7 @@ async def test_the_gm_makes_links_and_revokes_them(visitor, phil):
 
     await button(links, "Revoke Ann").click()
     await button(table, "Revoke").click()
-    await expect(player.get_by_role("heading")).to_have_text("This session cannot be opened")
+    await expect(player.get_by_role("heading", name="This session cannot be opened")).to_be_visible()
     await expect(button(table, "Revoke Ann")).to_have_count(0)
 
 

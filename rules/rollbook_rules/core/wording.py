@@ -45,6 +45,9 @@ STYLES: dict[str, Callable[[Any], str]] = {
 }
 
 
+_UNFILLED = None, (), ""
+
+
 class _Phrase(NamedTuple):
     filled: tuple[str, ...]
     true: tuple[str, ...]
@@ -78,14 +81,16 @@ def tell(kind: type[Event], fields: Mapping[str, Any], names: Names) -> str:
         for filled, true, pieces in alternatives:
             if true and not all(map(fields.get, true)):
                 continue
-            if filled and any(fields.get(name) in (None, (), "") for name in filled):
-                continue
-            for literal, field, style in pieces:
-                text += literal
-                if field:
-                    value = fields.get(field)
-                    text += style(value) if style else _who(value, names, opening=not text)
-            break
+            for name in filled:
+                if fields.get(name) in _UNFILLED:
+                    break
+            else:
+                for literal, field, style in pieces:
+                    text += literal
+                    if field:
+                        value = fields.get(field)
+                        text += style(value) if style else _who(value, names, opening=not text)
+                break
     return text
 
 

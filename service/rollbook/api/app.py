@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -27,7 +27,8 @@ from rollbook.api import (
 )
 from rollbook.api.metrics import Board, Meter
 from rollbook.api.observing import Observed
-from rollbook.api.problems import problem
+from rollbook.api.problems import answer
+from rollbook.api.shortcut import Shortcut
 from rollbook.history.codec import codec_of
 from rollbook.play.service import running
 from rollbook.settings import Settings
@@ -36,7 +37,6 @@ from rollbook_rules.refusal import Refusal
 from rollbook_rules.registry import SYSTEMS
 
 ROUTERS = (
-    commands.direct,
     commands.router,
     state.router,
     log.router,
@@ -61,10 +61,6 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
             _settle_in()
             service.tasks.spawn(meter.keep_sampling(service))
             yield {"service": service, "meter": meter}
-
-    async def answer(request: Request, error: Exception) -> Response:
-        request.scope["failure"] = error.code if isinstance(error, Refusal) else type(error).__name__
-        return Response(status_code=400) if isinstance(error, ClientDisconnect) else problem(error)
 
     errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
     api = FastAPI(
@@ -95,7 +91,7 @@ def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
         allow_private_network=True,
         max_age=7200,
     )
-    return Observed(open_to_pages, settings, api.state.meter)
+    return Observed(Shortcut(commands.POST_ACTION, open_to_pages), settings, api.state.meter)
 
 
 def _settle_in() -> None:

@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
@@ -22,18 +21,10 @@ LARGE_COMMAND = 1 << 15
 """In bytes. Fewer commands of this size may wait, since each waits in memory."""
 
 
-class DirectRoute(APIRoute):
-    """Hands the endpoint its request. FastAPI's solving of parameters would cost a third of a command."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
-
-
-direct = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"], route_class=DirectRoute)
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"])
 
 
-@direct.post("/actions", status_code=201)
+@router.post("/actions", status_code=201)
 async def post_action(request: Request) -> Response:
     """Send a command. The reply is the action, once it is durably committed."""
     service = service_of(request)
@@ -54,6 +45,9 @@ async def post_action(request: Request) -> Response:
     if replayed:
         headers["Idempotent-Replayed"] = "true"
     return Response(delivery.reply_to(seat.viewer), 201, headers, "application/json")
+
+
+POST_ACTION = cast(APIRoute, router.routes[-1])
 
 
 def _view(request: Request) -> str | None:

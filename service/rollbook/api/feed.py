@@ -74,7 +74,9 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
         hello = await _hello(socket)
         live, seat = await enter(service, hello.token, session, hello.seen_as or seen_as)
         _require_room(service, live, seat)
-        watcher = Watcher(seat.viewer, frozenset({seat.token.id, seat.author.id}))
+        watcher = Watcher(
+            seat.viewer, frozenset({seat.token.id, seat.author.id}), socket.scope["state"].get("offer")
+        )
         live.gallery.watchers.add(watcher)
         try:
             async with service.reads.turn(session):

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from http import HTTPStatus
 
 import msgspec
-from fastapi import Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from rollbook import refusals
 from rollbook_rules.refusal import Fault, Forbidden, Illegal, Invalid, Refusal
@@ -32,7 +33,12 @@ HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: 
 logger = logging.getLogger("rollbook")
 
 
-def problem(error: Exception) -> Response:
+async def answer(request: Request, error: Exception) -> Response:
+    request.scope["failure"] = error.code if isinstance(error, Refusal) else type(error).__name__
+    return Response(status_code=400) if isinstance(error, ClientDisconnect) else _problem(error)
+
+
+def _problem(error: Exception) -> Response:
     match error:
         case Refusal():
             status = next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)

@@ -1,5 +1,6 @@
 """The path of a command: decide, commit, publish."""
 
+import asyncio
 import secrets
 from collections.abc import Container
 from datetime import UTC, datetime
@@ -113,9 +114,12 @@ async def _commit(
 ) -> Delivery | None:
     session, rows = live.log.session, Rows.none()
     rows.add(session, action, key)
-    if not await service.writer.append(Append(session, live.head.mark, seat.token.id, rows)):
-        return None
+    committed = service.writer.append(Append(session, live.head.mark, seat.token.id, rows))
     delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
+    # The reply is worked out while Postgres writes, and thrown away if the action loses.
+    asyncio.get_running_loop().call_soon(delivery.seen_by, seat.viewer)
+    if not await committed:
+        return None
     live.advance(delivery)
     service.hints.give(session)
     if action.seq % SNAPSHOT_EVERY == 0:

@@ -3,12 +3,10 @@
 from collections.abc import AsyncIterator
 
 from rollbook.history.log import Head
-from rollbook.play.delivery import encode, follow
+from rollbook.play.delivery import ACTIONS_PER_FRAME, encode, follow, frames_of
 from rollbook.play.gallery import Watcher
 from rollbook.play.live import LiveSession
 from rollbook_rules.core.views import show_state
-
-ACTIONS_PER_FRAME = 50
 
 
 async def frames(
@@ -29,16 +27,13 @@ async def frames(
             yield _frame("heartbeat", cursor)
         batch = watcher.take(cursor, ACTIONS_PER_FRAME)
         if not batch and (cursor.mark == live.head.mark or live.gallery.holds(cursor)):
-            watcher.awake.clear()
-            if not watcher.owed_heartbeat:
-                await watcher.awake.wait()
+            cursor = await watcher.idle(cursor)
         elif batch := batch or await follow(
             live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME)
         ):
             cursor = batch[-1].after
-            if seen := [action for delivery in batch if (action := delivery.seen_by(watcher.viewer))]:
-                parts = cursor.seq, cursor.mark.encode(), b",".join(seen)
-                yield b'{"type":"actions","seq":%d,"mark":"%s","actions":[%s]}' % parts
+            for frame in frames_of(batch, watcher.viewer):
+                yield frame
         else:
             # The log does not go on from here, so one of the two is from before a restore.
             await live.refresh()

@@ -1,6 +1,7 @@
 """Appending. Actions that wait in different sessions share one statement, and so one commit."""
 
 import asyncio
+from collections.abc import Awaitable
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -63,16 +64,19 @@ class Writer:
         self._waiting: dict[str, tuple[Append, asyncio.Future[bool]]] = {}
         self._draining: asyncio.Task[None] | None = None
 
-    async def append(self, append: Append) -> bool:
+    def append(self, append: Append) -> Awaitable[bool]:
         """Whether the action is now committed. A session has at most one append under way."""
         if len(append.rows.events) + len(append.rows.revisions) > BULKY:
-            async with self._database.connection() as connection:
-                return bool(await _write(connection, [append], BULK_SECONDS))
+            return self._append_alone(append)
         won = asyncio.get_running_loop().create_future()
         self._waiting[append.session] = append, won
         # The commit runs in a task of its own, which no caller's cancellation reaches.
         self._draining = self._draining or asyncio.create_task(self._drain())
-        return bool(await won)
+        return won
+
+    async def _append_alone(self, append: Append) -> bool:
+        async with self._database.connection() as connection:
+            return bool(await _write(connection, [append], BULK_SECONDS))
 
     async def close(self) -> None:
         if self._draining:
@@ -99,6 +103,11 @@ class Writer:
         if self._connection is None or self._connection.is_closed():
             with reaching():
                 self._connection = await self._database.connect()
+                if not self._database.shared:
+                    # Postgres would plan each small batch anew, which costs more than running it.
+                    await self._connection.execute(
+                        "SET plan_cache_mode = force_generic_plan", timeout=QUERY_SECONDS
+                    )
         try:
             return await _write(self._connection, batch, QUERY_SECONDS)
         except Exception:

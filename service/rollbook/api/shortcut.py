@@ -1,0 +1,30 @@
+"""The short way to one route. FastAPI's layers and its solving of parameters cost as much as the rules do."""
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import Receive, Scope, Send
+
+from rollbook.api.problems import answer
+
+
+class Shortcut:
+    """The `route` is a POST whose endpoint takes only the request. All else goes to the `rest`."""
+
+    def __init__(self, route: APIRoute, rest: CORSMiddleware) -> None:
+        self._route = route
+        self._rest = rest
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        found = scope.get("method") == "POST" and self._route.path_regex.fullmatch(scope["path"])
+        if not found:
+            return await self._rest(scope, receive, send)
+        scope["route"], scope["path_params"] = self._route, found.groupdict()
+        request = Request(scope, receive)
+        try:
+            response: Response = await self._route.endpoint(request)
+        except Exception as error:
+            response = await answer(request, error)
+        if "origin" in request.headers:
+            response.headers.update(self._rest.simple_headers)
+        return await response(scope, receive, send)
