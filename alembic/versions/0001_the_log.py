@@ -53,6 +53,7 @@ CREATE TABLE actions (
 CREATE UNIQUE INDEX actions_by_key ON actions (session, key) WHERE key IS NOT NULL;
 CREATE INDEX actions_for_players ON actions (session, seq) WHERE news < 2;
 CREATE INDEX actions_by_encounter ON actions (session, encounter, seq) WHERE encounter IS NOT NULL;
+CREATE INDEX actions_by_round ON actions (session, encounter, round, seq) WHERE encounter IS NOT NULL;
 
 CREATE TABLE revisions (
     session text COLLATE "C",
@@ -63,6 +64,7 @@ CREATE TABLE revisions (
     PRIMARY KEY (session, slot, seq)
 );
 CREATE INDEX revisions_by_seq ON revisions (session, seq, slot);
+CREATE INDEX revisions_by_round ON revisions (session, encounter, round, slot);
 
 CREATE TABLE events (
     session text COLLATE "C",

@@ -68,7 +68,7 @@ WORK = {
     "The session": lambda c: c.time(""),
     "One character": lambda c: c.time("/characters/jak"),
     "Its options": lambda c: c.time("/characters/jak/options"),
-    "Its changes, 20": lambda c: c.time(f"/characters/jak/changes?limit=20&after={c.head * 3 // 4}"),
+    "Its changes, 20": lambda c: c.time(f"/characters/jak/changes?limit=20&after={c.head - 150}"),
     "The encounter": lambda c: c.time("/encounter"),
     "One action": lambda c: c.time(f"/actions/{c.anywhere() + 1}"),
     "Log, 100": lambda c: c.time(f"/actions?after={c.anywhere()}"),

@@ -60,12 +60,14 @@ def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: b
 
 def _touched(before: AnyState, after: AnyState) -> list[str]:
     old, new = before.characters, after.characters
-    if before.house_rules is not after.house_rules:
+    if before.house_rules != after.house_rules:
         return list(old | new)
     if old is new:
         return []
-    touched = [character for character, now in new.items() if old.get(character) is not now]
+    touched = [
+        character for character, now in new.items() if (was := old.get(character)) is not now and was != now
+    ]
     if len(old) != len(new) or any(before.exposure(c) != after.exposure(c) or c not in old for c in touched):
         # Who can be seen has changed, and an effect on anyone may name them.
-        touched += [c for c, was in old.items() if c not in new or (was.effects and was is new[c])]
+        touched += [c for c, was in old.items() if c not in new or (was.effects and was == new[c])]
     return touched

@@ -8,7 +8,7 @@ from rollbook.history.log import Action, Audience, Head, Version
 from rollbook.history.screen import Viewer, seen
 from rollbook.history.views import clearance_for, is_visible, show_action, show_events
 from rollbook.store.log import Log
-from rollbook.store.search import Filters, candidates
+from rollbook.store.search import Filters, bounds, candidates
 from rollbook_rules.core.messages import tag_of
 from rollbook_rules.core.secrecy import Shown, parties
 
@@ -38,7 +38,7 @@ async def entries(
     """Every entry that the viewer may see and that the reading asks for, up to `head`."""
     _, _, story, newest_first, filters = reading
     after, before = reading.after, min(reading.before or head.seq + 1, head.seq + 1)
-    after, before = await log.bounds(after, before, filters.encounter)
+    after, before = await bounds(log, filters, after, before)
     while seqs := await candidates(
         log,
         filters,

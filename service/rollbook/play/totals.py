@@ -10,6 +10,7 @@ from rollbook.play.heavy import heavy
 from rollbook.play.reading import Reading
 from rollbook.store.database import BULK_SECONDS
 from rollbook.store.log import Log
+from rollbook.store.search import bounds
 from rollbook.store.tallies import TALLIES
 from rollbook_rules.core.messages import Event, tag_of
 from rollbook_rules.core.outcomes import Healed, Hit, Missed, Wounded
@@ -48,7 +49,7 @@ _TYPES = {"types": [tag_of(kind) for kind in COUNTED]} | {
 
 async def totals(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> dict[str, Totals]:
     _, _, encounter, round = stretch.filters
-    after, before = await log.bounds(stretch.after, stretch.before or head.seq + 1, encounter)
+    after, before = await bounds(log, stretch.filters, stretch.after, stretch.before or head.seq + 1)
     async with heavy(min(before, head.seq) - after):
         where = {"after": after, "before": before, "encounter": encounter, "round": round}
         groups = await log.fetch(TALLIES, BULK_SECONDS, head=head.seq, **where, **_TYPES)

@@ -90,15 +90,6 @@ REACH = Query(
     )
 )
 
-_encounter = bindparam("encounter", type_=Integer)
-_ends = [
-    select(func.max(slot)).where(
-        table.c.session == SESSION, table.c.encounter == _encounter, slot >= _encounter
-    )
-    for table, slot in ((actions, actions.c.seq), (revisions, revisions.c.slot))
-]
-ENCOUNTER_END = Query(select(func.greatest(*(end.scalar_subquery() for end in _ends))))
-
 
 class Check(NamedTuple):
     """The head's seq, the mark at the seq that was asked about, and any action under the key."""
@@ -168,13 +159,6 @@ class Log:
         """The lowest slot that the actions from `first` to `last` have written."""
         lowest: int | None = (await self.fetch(REACH, first=first, last=last))[0][0]
         return min(first, lowest or first)
-
-    async def bounds(self, after: int, before: int, encounter: int | None) -> tuple[int, int]:
-        """The bounds, drawn in to the slots that an encounter has ever held."""
-        if encounter is None:
-            return after, before
-        ((end,),) = await self.fetch(ENCOUNTER_END, encounter=encounter)
-        return max(after, encounter - 1), min(before, (end or 0) + 1)
 
     async def _versions(self, query: Query, numbers: Sequence[int], **values: object) -> list[Version]:
         rows = await self.fetch(query, numbers=list(numbers), **values) if numbers else []

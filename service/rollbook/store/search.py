@@ -1,9 +1,23 @@
 """Finding the actions that a page of the log may hold. The indexes narrow it; the reader's view decides."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Select, Table, and_, bindparam, or_, select, text, true, union
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    func,
+    or_,
+    select,
+    text,
+    true,
+    union,
+)
 
 from rollbook.store.database import Query
 from rollbook.store.log import SESSION, Log
@@ -15,6 +29,24 @@ class Filters(NamedTuple):
     type: str | None = None
     encounter: int | None = None
     round: int | None = None
+
+
+async def bounds(log: Log, filters: Filters, after: int, before: int) -> tuple[int, int]:
+    """The bounds, drawn in to the slots that the encounter, or its round, has ever held."""
+    if filters.encounter is None:
+        return after, before
+    ((first, last),) = await log.fetch(_span(by_round=filters.round is not None), **filters._asdict())
+    return max(after, (first or 1) - 1), min(before, (last or 0) + 1)
+
+
+@cache
+def _span(by_round: bool) -> Query:
+    def ends(extreme: Any) -> Iterator[ColumnElement[int]]:
+        for table, slot in ((actions, actions.c.seq), (revisions, revisions.c.slot)):
+            placed = [table.c[name] == bindparam(name) for name in ("encounter", "round")[: 1 + by_round]]
+            yield select(extreme(slot)).where(table.c.session == SESSION, *placed).scalar_subquery()
+
+    return Query(select(func.least(*ends(func.min)), func.greatest(*ends(func.max))))
 
 
 async def candidates(

@@ -65,6 +65,8 @@ def _version() -> list[Column[Any]]:
     ]
 
 
+_fighting = text("encounter IS NOT NULL")
+
 # An action's row is also the first version of its slot.
 actions = Table(
     "actions",
@@ -79,9 +81,8 @@ actions = Table(
     *_version(),
     Index("actions_by_key", "session", "key", unique=True, postgresql_where=text("key IS NOT NULL")),
     Index("actions_for_players", "session", "seq", postgresql_where=text("news < 2")),
-    Index(
-        "actions_by_encounter", "session", "encounter", "seq", postgresql_where=text("encounter IS NOT NULL")
-    ),
+    Index("actions_by_encounter", "session", "encounter", "seq", postgresql_where=_fighting),
+    Index("actions_by_round", "session", "encounter", "round", "seq", postgresql_where=_fighting),
 )
 
 # Every later version of a slot.
@@ -94,6 +95,7 @@ revisions = Table(
     Column("standing", Boolean, nullable=False),
     *_version(),
     Index("revisions_by_seq", "session", "seq", "slot"),
+    Index("revisions_by_round", "session", "encounter", "round", "slot"),
 )
 
 # `character` is whom the event is about, and `other` is the other party to it.
