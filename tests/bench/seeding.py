@@ -66,6 +66,8 @@ async def stored(url, actions):
         rows = Rows.none()
         for action in actions:
             rows.add(founded.id, action)
+            for version in action.revised:
+                rows.add_revised(founded.id, version)
             if len(rows.actions) == 2000:
                 await draft.add(rows)
                 rows = Rows.none()

@@ -77,7 +77,7 @@ async def test_a_lane_forgets_those_who_gave_up_waiting():
 )
 async def test_a_lane_rests_only_in_a_flood_of_costly_work(monkeypatch, waiting, seconds, rests):
     async def work():
-        async with lanes.turn(paced=True):
+        async with lanes.turn(restful=True):
             await asyncio.sleep(0)
 
     monkeypatch.setattr(fairness, "thread_time", count(step=seconds).__next__)

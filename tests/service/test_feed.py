@@ -79,3 +79,18 @@ def test_a_bad_first_frame_is_closed_with_a_code_and_a_reason(phil, hello, code)
         socket.recv(10)
     assert closed.value.rcvd.code == code
     assert closed.value.rcvd.reason
+
+
+def test_each_socket_of_a_crowd_gets_its_own_view(rip):
+    seats = [rip, rip.invite("player"), rip.invite("player"), rip.invite("spectator")]
+    commands = [ROLL | {"visibility": visibility} for visibility in ("public", "private", "gm")] * 40
+    with ExitStack() as sockets, ThreadPoolExecutor(4) as threads:
+        feeds = [(seat, sockets.enter_context(seat.watch())) for seat in seats * 10]
+        list(threads.map(seats[1].do, commands))
+        rip.do(ROLL, ref="the last")
+        views = {seat: [(a["seq"], a["text"], a.get("ref")) for a in seat.log()] for seat in seats}
+        assert [len(view) for view in views.values()] == [121, 81, 41, 41]
+        for seat, feed in feeds:
+            assert [(a["seq"], a["text"], a.get("ref")) for a in feed.actions(len(views[seat]))] == views[
+                seat
+            ]

@@ -2,8 +2,11 @@
 
 import pytest
 
+from rollbook.history.revisions import MAX_REACH
+from rollbook.store.writer import BULKY
+from tests.bench.seeding import campaign, stored
 from tests.rules.phil import book
-from tests.servers import mirrored, sql
+from tests.servers import Seat, mirrored, sql
 
 CHOP = {"type": "phil.attack", "attacker": "jak", "target": "ace", "style": "chop"}
 BLOW = CHOP | {"faces": [19, 2, 4, 4]}
@@ -205,3 +208,21 @@ def test_an_action_played_under_an_older_rule_is_not_changed_unasked(server, gm)
     assert (conflict["seq"], conflict["code"]) == (blow["seq"], "rule_changed")
     gm.do("undo", seq=2, cascade=True)
     assert "25 against" in told(gm, blow["seq"])["text"]
+
+
+async def test_a_revision_of_thousands_of_actions_is_whole_and_one_past_the_limit_is_refused(server):
+    founded = await stored(server.database, campaign(5, 8 * MAX_REACH, seasoned=False))
+    gm = Seat(server, founded.id, founded.gm_token)
+    before = gm.state()
+    assert gm.refused(409, "undo", seq=before["seq"] - MAX_REACH)["code"] == "too_far_back"
+
+    seq = gm.log(type="missed", after=before["seq"] - 1500)[0]["seq"]
+    amend = gm.do("amend", seq=seq, command={"type": "damage", "character": "troll", "amount": 1000})
+    written = sql(
+        server.database, "SELECT FROM events WHERE session = $1 AND seq = $2", gm.session, amend["seq"]
+    )
+    assert len(written) > BULKY
+    gm.do("note", text="Now the amend is read from the log.")
+    assert gm.state(at=amend["seq"])["characters"] == gm.state()["characters"] != before["characters"]
+    gm.do("undo", seq=amend["seq"])
+    assert gm.state()["characters"] == before["characters"]

@@ -149,3 +149,13 @@ def test_a_player_cannot_probe_a_closed_npc_with_entered_faces(server):
     for faces in ([1], [20], [1, 6, 6], [20, 19, 19]):
         attack = player.do(CHOP, faces=faces)["events"][0]
         assert (attack["faces"], attack["entered"]) == (faces[:1], True)
+
+
+def test_a_secret_attack_that_waits_for_an_answer_is_rolled_in_secret(rip):
+    for who in ("ann", "bob"):
+        rip.do("rip.add_character", id=who, name=who, reactions={"defence": "ask"})
+    rip.do("rip.strike", attacker="ann", target="bob", visibility="gm")
+    answer = rip.invite("player", "bob").do("rip.answer", character="bob")
+    assert [action["seq"] for action in rip.log(type="rolled")] == [answer["seq"]]
+    assert rip.invite("spectator").log(type="rolled") == []
+    assert "rolled" not in [event["type"] for event in answer["events"]]

@@ -159,7 +159,7 @@ class RemoveCharacter(Command, tag="remove_character"):
 
 
 def _written(character: Character, sheet_type: type[Sheet]) -> dict[str, Any]:
-    fields = msgspec.to_builtins(character)
+    fields = character.as_written()
     sheet = {name: fields[name] for name in sheet_type.__struct_fields__ if name in fields}
     return asdict(msgspec.convert(sheet, sheet_type))
 

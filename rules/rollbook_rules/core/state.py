@@ -2,6 +2,7 @@
 
 from typing import Any, Generic, Literal, Self, TypeVar
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rollbook_rules.core.secrecy import Exposure, Own, Public, Subject, Who
@@ -52,6 +53,11 @@ class Character(Data):
         if self.hidden:
             return "hidden"
         return "closed" if self.npc and not self.open else "open"
+
+    def as_written(self) -> dict[str, Any]:
+        """Its fields, as its sheet would have them."""
+        fields: dict[str, Any] = to_builtins(self)
+        return fields
 
 
 class Encounter(Data):

@@ -10,6 +10,7 @@ from rollbook_rules.core.messages import (
     FreeModifier,
     Modifier,
     Terms,
+    Visibility,
     modifiers_of,
     tag_of,
 )
@@ -78,6 +79,7 @@ class Table(Generic[C, S]):
         self.events: list[Event] = []
         self._overruling = False
         self.concealed = False
+        self.visibility: Visibility = "public"
 
     def play(self, command: Command) -> None:
         """Check the envelope and decide the command."""
@@ -87,7 +89,7 @@ class Table(Generic[C, S]):
             self.require_gm("overrule the rules")
         if command.faces is not None and not self.state.house_rules.player_faces:
             self.require_gm("enter faces, unless the house rule player_faces is on")
-        self._overruling = command.overrule
+        self._overruling, self.visibility = command.overrule, command.visibility
         command.decide(self)
         self.dice.finish()
 

@@ -1,6 +1,6 @@
 """A character as it is stored, and the vital statistics that follow from its attributes."""
 
-from typing import Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -102,6 +102,9 @@ class PhilCharacter(Character):
     def worn(self) -> list[Armour]:
         shield = None if self.shield_use == "stow" else self.shield
         return [piece for piece in (self.armour, self.helmet, self.gauntlets, shield) if piece]
+
+    def as_written(self) -> dict[str, Any]:
+        return super().as_written() | {"mana": self.base_mana}
 
     def skill(self, name: str) -> Skill | None:
         key = key_of(name)

@@ -83,8 +83,7 @@ def _first_weapon(fields: dict[str, Any]) -> str | None:
 
 
 def _edited(previous: PhilCharacter, fields: dict[str, Any], mana: int | None) -> PhilCharacter:
-    # An edit that leaves `mana` out arrives with the mana that the character has left.
-    edited = replace(previous, base_mana=previous.base_mana if mana == previous.mana else mana, **fields)
+    edited = replace(previous, base_mana=mana, **fields)
     if edited.weapons != previous.weapons and not edited.weapon:
         edited = replace(edited, ready=_first_weapon(fields))
     return edited.grown_from(previous)

@@ -1,12 +1,12 @@
 """Answering an attack that waits."""
 
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
 import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command
+from rollbook_rules.core.messages import Command, Visibility
 from rollbook_rules.data import Id
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip.attacks import Plan, carry_out, check_answer, lapses
@@ -29,8 +29,11 @@ class Answer(Command, tag="rip.answer"):
     example = {"character": "thrud", "defence": "parry"}
 
     def resolved(self, state: RipState) -> Self:
-        waiting = self._waiting(state)
-        return replace(self, attack=waiting.id) if waiting else self
+        if (waiting := self._waiting(state)) is None:
+            return self
+        # An attack that was announced in secret is rolled in secret.
+        asked = self.visibility, waiting.command.get("visibility", "public")
+        return replace(self, attack=waiting.id, visibility=max(asked, key=get_args(Visibility).index))
 
     def decide(self, table: RipTable) -> None:
         target = table.controlled(self.character)

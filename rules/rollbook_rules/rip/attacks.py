@@ -214,7 +214,9 @@ def _reaction(table: RipTable, plan: Plan, threat: Threat) -> Reaction | None:
         target=attack.target,
         defences=defences,
         reactions=possible,
-        command=msgspec.json.decode(msgspec.json.encode(replace(attack, faces=None))),
+        command=msgspec.json.decode(
+            msgspec.json.encode(replace(attack, faces=None, visibility=table.visibility))
+        ),
         weapon=plan.weapon,
         excused=plan.excused,
     )

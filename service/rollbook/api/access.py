@@ -87,7 +87,7 @@ async def stay(request: Request, session: SessionId, seen_as: As = None) -> Asyn
     """A visit that keeps its turn for as long as the route works, though not while the reply is sent."""
     service = service_of(request)
     live, seat = await enter(service, bearer(request), session, seen_as)
-    async with service.reads.turn(session, paced=True):
+    async with service.reads.turn(session, restful=True):
         yield Visit(service, live, seat, await live.read(seat.token.id))
 
 

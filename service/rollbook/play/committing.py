@@ -12,6 +12,7 @@ from rollbook.history.log import Action, Head, Kind, Version
 from rollbook.history.revisions import Revision
 from rollbook.play import revising
 from rollbook.play.delivery import Delivery, follow
+from rollbook.play.fairness import paced
 from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat
 from rollbook.play.service import Service
@@ -114,6 +115,9 @@ async def _commit(
 ) -> Delivery | None:
     session, rows = live.log.session, Rows.none()
     rows.add(session, action, key)
+    if action.revised:
+        async for version in paced(action.revised):
+            rows.add_revised(session, version)
     committed = service.writer.append(Append(session, live.head.mark, seat.token.id, rows))
     delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
     # The reply is worked out while Postgres writes, and thrown away if the action loses.

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from time import monotonic, thread_time
+from typing import TypeVar
 
 from rollbook.refusals import TooMany
 
@@ -12,6 +13,19 @@ FLOOD = 10
 COSTLY_SECONDS = 0.01
 REST_PER_SECOND = 3
 LONGEST_REST = 1
+SLICE_SECONDS = 0.002
+
+T = TypeVar("T")
+
+
+async def paced(steps: Iterable[T]) -> AsyncIterator[T]:
+    """The steps of a long job, with a turn for everything else every few milliseconds."""
+    pause = monotonic() + SLICE_SECONDS
+    for step in steps:
+        yield step
+        if monotonic() > pause:
+            await asyncio.sleep(0)
+            pause = monotonic() + SLICE_SECONDS
 
 
 class Allowance:
@@ -44,8 +58,8 @@ class Lanes:
         self._queued: Counter[str] = Counter()
 
     @asynccontextmanager
-    async def turn(self, key: str = "", paced: bool = False) -> AsyncIterator[None]:
-        """In a flood, a `paced` turn that kept the event loop busy is followed by a rest, for other work."""
+    async def turn(self, key: str = "", restful: bool = False) -> AsyncIterator[None]:
+        """In a flood, a `restful` turn that kept the event loop busy is followed by a rest."""
         if self._queued[key] >= self._length:
             raise TooMany(*self._refusal)
         if key not in self._gates:
@@ -58,7 +72,7 @@ class Lanes:
             try:
                 yield
             finally:
-                if paced and self._queued[key] > FLOOD and (busy := thread_time() - began) > COSTLY_SECONDS:
+                if restful and self._queued[key] > FLOOD and (busy := thread_time() - began) > COSTLY_SECONDS:
                     rest = min(busy * REST_PER_SECOND, LONGEST_REST)
                     asyncio.get_running_loop().call_later(rest, gate.release)
                 else:

@@ -1,7 +1,5 @@
 """Reading what a revision needs from the log, and retelling it without holding up other sessions."""
 
-import asyncio
-from time import perf_counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +9,7 @@ from rollbook.history.log import Audience, Head, Screen, Version
 from rollbook.history.retelling import Precedent, Retelling
 from rollbook.history.revisions import MAX_REACH, Amend, Redo, Reveal, Revision, Rewind, Undo
 from rollbook.history.story import Story
+from rollbook.play.fairness import paced
 from rollbook.play.seats import Seat
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
@@ -19,7 +18,6 @@ from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.refusal import Illegal, Invalid
 
 SLOTS_PER_READ = 100
-SLICE_SECONDS = 0.002
 
 
 class Retold(NamedTuple):
@@ -73,11 +71,8 @@ async def retell(log: Log, head: Head, revision: Revision, seat: Seat, draw: Dra
         for moment in ([head.seq] if plan.restores is None else [head.seq, plan.restores])
     ]
     retelling = Retelling(log.system, story, plan, precedents, draw)
-    pause = perf_counter() + SLICE_SECONDS
-    for _ in retelling.steps():
-        if perf_counter() > pause:
-            await asyncio.sleep(0)
-            pause = perf_counter() + SLICE_SECONDS
+    async for _ in paced(retelling.steps()):
+        pass
     return Retold(seq, story, retelling)
 
 

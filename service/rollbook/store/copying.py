@@ -11,6 +11,7 @@ from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
 from rollbook.store.log import SESSION, Log, with_events
 from rollbook.store.rows import Rows, version_from
 from rollbook.store.tables import actions, events, revisions, sessions, snapshots
+from rollbook.store.writer import copy_in
 from rollbook_rules.core.system import AnySystem
 
 VERSIONS_PER_READ = 100
@@ -80,9 +81,7 @@ class Draft(Log):
         return await query.run(self.connection, seconds, session=self.session, **values)
 
     async def add(self, rows: Rows) -> None:
-        for table, records in rows._asdict().items():
-            if records:
-                await self.connection.copy_records_to_table(table, records=records, timeout=BULK_SECONDS)
+        await copy_in(self.connection, rows)
 
     async def copy(self, parent: str, last: int) -> None:
         """Take another session's log up to `last`, without its idempotency keys."""

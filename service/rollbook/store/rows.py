@@ -36,12 +36,11 @@ class Rows(NamedTuple):
         return cls([], [], [])
 
     def add(self, session: str, action: Action, idempotency: Idempotency | None = None) -> None:
+        """The action with its own slot, but not the slots that it revised."""
         key, fingerprint = idempotency or (None, None)
         first = session, action.seq, action.mark, action.at, action.kind, key, fingerprint
         self.actions.append(first + _version(action.version))
         self._add_events(session, action.version)
-        for version in action.revised:
-            self.add_revised(session, version)
 
     def add_revised(self, session: str, version: Version) -> None:
         self.revisions.append((session, version.slot, version.seq, version.standing, *_version(version)))

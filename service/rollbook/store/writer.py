@@ -1,7 +1,8 @@
 """Appending. Actions that wait in different sessions share one statement, and so one commit."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -75,8 +76,14 @@ class Writer:
         return won
 
     async def _append_alone(self, append: Append) -> bool:
+        """The action claims its seq, and the rest follows piece by piece in the same transaction."""
+        claim = append._replace(rows=Rows(append.rows.actions, [], []))
         async with self._database.connection() as connection:
-            return bool(await _write(connection, [append], BULK_SECONDS))
+            with _committing():
+                async with connection.transaction():
+                    if won := bool(await _write(connection, [claim])):
+                        await copy_in(connection, append.rows._replace(actions=[]))
+        return won
 
     async def close(self) -> None:
         if self._draining:
@@ -109,28 +116,40 @@ class Writer:
                         "SET plan_cache_mode = force_generic_plan", timeout=QUERY_SECONDS
                     )
         try:
-            return await _write(self._connection, batch, QUERY_SECONDS)
+            return await _write(self._connection, batch)
         except Exception:
             # The next batch starts afresh: after a restore, this connection's statement may name dead types.
             self._connection.terminate()
             raise
 
 
-async def _write(connection: Connection, batch: list[Append], seconds: float) -> set[str]:
+async def _write(connection: Connection, batch: list[Append]) -> set[str]:
     # One order of sessions for all processes, so that their batches cannot deadlock.
     batch.sort(key=attrgetter("session"))
-    with reaching():
-        try:
-            winners = await APPEND.run(
-                connection,
-                seconds,
-                marks=[append.mark for append in batch],
-                tokens=[append.token for append in batch],
-                actions=[row for append in batch for row in append.rows.actions],
-                revisions=[row for append in batch for row in append.rows.revisions],
-                events=[row for append in batch for row in append.rows.events],
-            )
-        except (*LOST, asyncpg.OperatorInterventionError) as error:
-            detail = "The command may or may not have been recorded. Send it again with its Idempotency-Key."
-            raise Unavailable("outcome_unknown", detail) from error
+    with reaching(), _committing():
+        winners = await APPEND.run(
+            connection,
+            marks=[append.mark for append in batch],
+            tokens=[append.token for append in batch],
+            actions=[row for append in batch for row in append.rows.actions],
+            revisions=[row for append in batch for row in append.rows.revisions],
+            events=[row for append in batch for row in append.rows.events],
+        )
     return {winner["session"] for winner in winners}
+
+
+async def copy_in(connection: Connection, rows: Rows) -> None:
+    """Add rows with no questions asked, a few at a time so that other sessions get their turn."""
+    for table, records in rows._asdict().items():
+        for start in range(0, len(records), BULKY):
+            piece = records[start : start + BULKY]
+            await connection.copy_records_to_table(table, records=piece, timeout=BULK_SECONDS)
+
+
+@contextmanager
+def _committing() -> Iterator[None]:
+    try:
+        yield
+    except (*LOST, asyncpg.OperatorInterventionError) as error:
+        detail = "The command may or may not have been recorded. Send it again with its Idempotency-Key."
+        raise Unavailable("outcome_unknown", detail) from error

@@ -49,6 +49,15 @@ def test_mana_follows_its_formula_without_magic():
     assert game_of(jak_with(magic=0, charisma=4))["jak"]["mana"] == 35
 
 
+def test_an_edit_can_make_the_mana_that_is_left_the_full_amount():
+    game = game_of(JAK)
+    game.do("phil.override", character="jak", mana=60)
+    game.do("phil.edit_character", character="jak", name="Jack")
+    assert (game["jak"]["mana"], game["jak"]["max_mana"]) == (60, 95)
+    game.do("phil.edit_character", character="jak", mana=60)
+    assert game["jak"]["max_mana"] == 60
+
+
 def test_a_refused_sheet_lists_every_fault_with_its_numbers():
     sheet = jak_with(*JAK["skills"], {"name": "Swords", "rank": 5}, "Juggling", "fire", charisma=0)
     refused = refusal(game_of(), sheet, weapons=["Ladle"])
