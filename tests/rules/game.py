@@ -12,7 +12,7 @@ from rollbook_rules.core.secrecy import project
 from rollbook_rules.core.table import Table
 from rollbook_rules.core.views import show_changes, show_state
 from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.core.wording import tell
+from rollbook_rules.core.wording import teller_of
 from rollbook_rules.dice.source import Dice
 from rollbook_rules.refusal import Refusal
 
@@ -39,7 +39,7 @@ class Outcome:
 
         def words(pairs):
             return " ".join(
-                filter(None, (tell(k, fields, lambda who: cast[who].name) for k, fields in pairs))
+                filter(None, (teller_of(k)(fields, lambda who: cast[who].name) for k, fields in pairs))
             )
 
         self.events = plain(events)

@@ -43,23 +43,33 @@ Shown = dict[str, Any]
 
 
 class Marks(NamedTuple):
-    """What one class declares."""
+    """What one class declares. `shown_if` has the exposures of the subject that let the data be seen."""
 
     clearances: dict[str, Clearance]
     subject: str | None
     references: tuple[str, ...]
     nested: tuple[str, ...]
+    others: tuple[str, ...]
+    shown_if: tuple[Exposure, ...]
 
 
 @cache
 def marks_of(kind: type[Data]) -> Marks:
     hints = get_type_hints(kind, include_extras=True)
     parts = {name: list(_parts(hints[name])) for name in kind.__struct_fields__}
+    clearances = {name: p for name, found in parts.items() for p in found if isinstance(p, Clearance)}
+    subject = next((name for name, found in parts.items() if Reference.SUBJECT in found), None)
+    references = tuple(name for name, found in parts.items() if Reference.WHO in found)
+    shown_if: tuple[Exposure, ...] = ()
+    if subject in clearances:
+        shown_if = ("open", "closed") if clearances[subject] is Clearance.PUBLIC else ("open",)
     return Marks(
-        clearances={name: p for name, found in parts.items() for p in found if isinstance(p, Clearance)},
-        subject=next((name for name, found in parts.items() if Reference.SUBJECT in found), None),
-        references=tuple(name for name, found in parts.items() if Reference.WHO in found),
+        clearances=clearances,
+        subject=subject,
+        references=references,
         nested=tuple(name for name, found in parts.items() if any(map(_may_hold_secrets, found))),
+        others=tuple(name for name in references if name != subject),
+        shown_if=shown_if,
     )
 
 
@@ -94,23 +104,20 @@ def named(data: Data) -> list[str]:
 
 def parties(data: Data) -> tuple[str | None, str | None]:
     """Whom the data is about, and the other character in it: an attacker, say, but not a list."""
-    _, subject, references, _ = marks_of(type(data))
-    for name in references:
-        if name != subject and isinstance(other := getattr(data, name), str):
-            return getattr(data, subject) if subject else None, other
-    return getattr(data, subject) if subject else None, None
+    marks = marks_of(type(data))
+    subject = getattr(data, marks.subject) if marks.subject else None
+    for name in marks.others:
+        if type(other := getattr(data, name)) is str:
+            return subject, other
+    return subject, None
 
 
 def is_shown(data: Data, exposures: Exposures) -> bool:
     """Whether a player may know of the data at all."""
-    clearances, subject_field, _, _ = marks_of(type(data))
-    subject = getattr(data, subject_field) if subject_field else None
-    if subject_field is None or subject is None:
-        return bool(clearances)
-    exposure = exposures(subject)
-    if exposure == "closed":
-        return clearances.get(subject_field) is Clearance.PUBLIC
-    return exposure == "open" and subject_field in clearances
+    marks = marks_of(type(data))
+    if marks.subject and (subject := getattr(data, marks.subject)) is not None:
+        return exposures(subject) in marks.shown_if
+    return bool(marks.clearances)
 
 
 def project(data: Data, exposures: Exposures, is_open: bool = True) -> Shown | None:

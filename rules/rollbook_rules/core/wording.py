@@ -10,13 +10,14 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any
 
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import marks_of
 from rollbook_rules.core.state import DAY, HOUR, MINUTE, time_of
 
 Names = Callable[[str], str]
+Teller = Callable[[Mapping[str, Any], Names], str]
 
 
 def count(number: int, noun: str) -> str:
@@ -45,56 +46,48 @@ STYLES: dict[str, Callable[[Any], str]] = {
 }
 
 
-_UNFILLED = None, (), ""
-
-
-class _Phrase(NamedTuple):
-    filled: tuple[str, ...]
-    true: tuple[str, ...]
-    # Literal text, then a field and its style; a field that names characters has no style.
-    pieces: tuple[tuple[str, str | None, Callable[[Any], str] | None], ...]
-
-
-@cache
-def _compile(kind: type[Event]) -> list[list[_Phrase]]:
-    references = marks_of(kind).references
-
-    def phrase(template: str, optional: bool) -> _Phrase:
-        filled, true, pieces = [], [], []
-        for literal, field, style, _ in Formatter().parse(template):
-            if field and field.endswith("?"):
-                true.append(field[:-1])
-                field = None
-            elif field and optional:
-                filled.append(field)
-            pieces.append((literal, field, None if field in references else STYLES[style or ""]))
-        return _Phrase(tuple(filled), tuple(true), tuple(pieces))
-
-    segments = enumerate(re.split(r"\[(.*?)\]", kind.wording))
-    return [[phrase(t, bool(n % 2)) for t in segment.split("|")] for n, segment in segments if segment]
-
-
-def tell(kind: type[Event], fields: Mapping[str, Any], names: Names) -> str:
-    """One event's sentence, which is empty if it has no wording."""
-    text = ""
-    for alternatives in _compile(kind):
-        for filled, true, pieces in alternatives:
-            if true and not all(map(fields.get, true)):
-                continue
-            for name in filled:
-                if fields.get(name) in _UNFILLED:
-                    break
-            else:
-                for literal, field, style in pieces:
-                    text += literal
-                    if field:
-                        value = fields.get(field)
-                        text += style(value) if style else _who(value, names, opening=not text)
-                break
-    return text
-
-
 def _who(value: str | tuple[str, ...] | None, names: Names, opening: bool) -> str:
     if not value:
         return "Something" if opening else "something"
     return names(value) if isinstance(value, str) else ", ".join(map(names, value))
+
+
+@cache
+def teller_of(kind: type[Event]) -> Teller:
+    """What makes the event's sentence, which is empty if it has no wording.
+
+    Reading a template for each event took a seventh of a command's time, so it is compiled, as a dataclass's
+    methods are. Only the template goes into the source, and never a value.
+    """
+    lines = ["def tell(fields, names):", "get, text = fields.get, ''"]
+    for position, segment in enumerate(re.split(r"\[(.*?)\]", kind.wording)):
+        for number, template in enumerate(segment.split("|")):
+            conditions, steps = _phrase(template, marks_of(kind).references, optional=position % 2 == 1)
+            lines.append(f"{'elif' if number else 'if'} {' and '.join(conditions)}: {'; '.join(steps)}")
+    scope: dict[str, Any] = {"STYLES": STYLES, "who": _who}
+    exec("\n    ".join([*lines, "return text"]), scope)
+    teller: Teller = scope["tell"]
+    return teller
+
+
+def _phrase(template: str, references: tuple[str, ...], optional: bool) -> tuple[list[str], list[str]]:
+    """In Python: what must hold for the phrase to be said, and the steps that say it."""
+    conditions, steps = ["True"], ["pass"]
+    for literal, field, style, _ in Formatter().parse(template):
+        if literal:
+            steps.append(f"text += {literal!r}")
+        if not field:
+            continue
+        value = f"get({field.removesuffix('?')!r})"
+        if field.endswith("?"):
+            conditions.append(value)
+            continue
+        if optional:
+            conditions.append(f"{value} not in (None, (), '')")
+        if field in references:
+            steps.append(f"text += who({value}, names, not text)")
+        elif style:
+            steps.append(f"text += STYLES[{style!r}]({value})")
+        else:
+            steps.append(f"text += STYLES[''](value) if type(value := {value}) is tuple else str(value)")
+    return conditions, steps

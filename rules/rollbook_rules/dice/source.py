@@ -47,7 +47,7 @@ class Dice:
         self._new: Origin = "server" if kept is None else "late"
         self._entered = entered or ()
         self._used = 0
-        self._strict = entered is not None
+        self._has_faces = self._strict = entered is not None
         self._ordinals: dict[str, int] = {}
 
     def throw(self, die: Die, purpose: str, role: str, roller: str | None = None, mine: bool = True) -> Throw:
@@ -63,7 +63,7 @@ class Dice:
             kind = f"{purpose}/{role}/{_called(sides)}"
             self._ordinals[kind] = ordinal = self._ordinals.get(kind, 0) + 1
             key = f"{kind}/{ordinal}"
-            if mine and (face := self._next_entered(sides, purpose, roller)) is not None:
+            if mine and self._has_faces and (face := self._next_entered(sides, purpose, roller)) is not None:
                 self.kept[key] = face, "entered"
             elif key not in self.kept:
                 self.kept[key] = self._generate(sides) + shift, self._new

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends, Path, Query, Request
 from starlette.requests import HTTPConnection
 
+from rollbook.api.bodies import header
 from rollbook.history.log import Head
 from rollbook.play.founding import no_such_session
 from rollbook.play.live import LiveSession
@@ -44,7 +45,7 @@ def service_of(connection: HTTPConnection) -> Service:
 
 
 def bearer(request: Request) -> str:
-    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    scheme, _, secret = (header(request, b"authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
         raise Unauthorized("missing_token", "Send the header Authorization: Bearer TOKEN.")
     return secret.strip()

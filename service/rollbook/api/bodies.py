@@ -22,13 +22,19 @@ MAX_BODY = 1 << 20
 T = TypeVar("T")
 
 
+def header(request: Request, name: bytes) -> str | None:
+    """`request.headers` searches in Python, and raises an exception for each header that is absent."""
+    value: bytes | None = dict(request.scope["headers"]).get(name)
+    return None if value is None else value.decode("latin-1")
+
+
 async def read(request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
     """`types` are the command types to suggest, if the body's is unknown."""
     return parse(await receive(request), decoder, types)
 
 
 async def receive(request: Request) -> bytes:
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+    if (header(request, b"content-type") or "").partition(";")[0].strip().lower() != "application/json":
         raise Unsupported("unsupported_media_type", "Send the header Content-Type: application/json.")
     body = b""
     async for chunk in request.stream():

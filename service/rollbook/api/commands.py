@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 
 from rollbook.api.access import KEY, Visit, bearer, enter, service_of, visit, vouch
-from rollbook.api.bodies import parse, read, receive, reply
+from rollbook.api.bodies import header, parse, read, receive, reply
 from rollbook.play.committing import Order, submit, tag
 from rollbook.play.previews import preview
 from rollbook.store.rows import Idempotency
@@ -58,7 +58,7 @@ def _view(request: Request) -> str | None:
 
 
 def _idempotency(request: Request, command: messages.Request) -> Idempotency | None:
-    key = request.headers.get("idempotency-key")
+    key = header(request, b"idempotency-key")
     if key is None:
         return None
     if not 1 <= len(key) <= MAX_KEY:
@@ -69,8 +69,8 @@ def _idempotency(request: Request, command: messages.Request) -> Idempotency | N
 
 
 def _heads(request: Request) -> list[str] | None:
-    match = request.headers.get("if-match", "*")
-    return None if match == "*" else [head.strip() for head in match.split(",")]
+    match = header(request, b"if-match")
+    return None if match is None or match == "*" else [head.strip() for head in match.split(",")]
 
 
 @router.post("/previews")

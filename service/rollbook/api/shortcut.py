@@ -5,6 +5,7 @@ from fastapi.routing import APIRoute
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import Receive, Scope, Send
 
+from rollbook.api.bodies import header
 from rollbook.api.problems import answer
 
 
@@ -25,6 +26,6 @@ class Shortcut:
             response: Response = await self._route.endpoint(request)
         except Exception as error:
             response = await answer(request, error)
-        if "origin" in request.headers:
+        if header(request, b"origin"):
             response.headers.update(self._rest.simple_headers)
         return await response(scope, receive, send)

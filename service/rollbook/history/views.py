@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from rollbook.history.log import Action, Audience, Version
 from rollbook.history.screen import Viewer, seen
 from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.wording import tell
+from rollbook_rules.core.wording import teller_of
 
 MAX_LISTED = 100
 """How many revised slots an action lists. The story itself has them all."""
@@ -32,7 +32,7 @@ def show_events(version: Version, clearance: Audience) -> Shown:
         fields = seen(version, clearance)
         events = [visible for _, visible in fields]
     names = version.screen.name
-    sentences = [tell(type(event), visible, names) for event, visible in fields]
+    sentences = [teller_of(type(event))(visible, names) for event, visible in fields]
     return {"events": events, "text": " ".join(filter(None, sentences))}
 
 

@@ -5,7 +5,7 @@ import pytest
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import Public, Who
 from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.core.wording import span, tell
+from rollbook_rules.core.wording import span
 from tests.rules.phil.playing import PHIL
 
 
@@ -31,7 +31,7 @@ class Gave(Event):
     ],
 )
 def test_a_sentence_uses_only_the_fields_that_its_reader_has(fields, sentence):
-    assert tell(Gave, fields, str.upper) == sentence
+    assert teller_of(Gave)(fields, str.upper) == sentence
 
 
 def test_a_span_names_only_the_units_that_it_has():
