@@ -103,7 +103,7 @@ async def measure(cluster):
         async def one(open_session, sessions, which):
             return (await drive(open_session, sessions, loads))[which]
 
-        rates = await side_by_side({name: partial(one, c, SESSIONS, 0) for name, c in contenders.items()})
+        rates = await side_by_side({name: partial(one, c, SESSIONS, 0) for name, c in contenders.items()}, 15)
         compare(f"Durable commands, {SESSIONS} sessions", "Commands/s", rates)
         size = sum(len(json.dumps(reply, separators=",:")) for reply in replies) / len(replies)
         events = sum(len(reply["events"]) for reply in replies) / len(replies)
