@@ -1,5 +1,6 @@
 """Every route, on small and large sessions side by side: does a cost grow faster than its job?"""
 
+import logging
 import random
 from functools import partial
 from itertools import cycle
@@ -19,6 +20,9 @@ SIZES = {
 }
 ATTACK = ATTACKS["phil"][0]
 RUNS = 41
+
+# The client complains when it hangs up on a feed that is still sending.
+logging.getLogger("websockets.client").disabled = True
 
 
 class Campaign:
