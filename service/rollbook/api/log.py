@@ -6,7 +6,6 @@ from fastapi import APIRouter, Path, Query, Response
 
 from rollbook.api.access import Visitor
 from rollbook.api.bodies import reply
-from rollbook.api.recaps import After, Number
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.reading import Reading, page
 from rollbook.refusals import NotFound
@@ -14,6 +13,9 @@ from rollbook.store.search import Filters
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
 
+After = Annotated[int, Query(ge=0, le=MAX_SEQ)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Number = Annotated[int | None, Query(ge=1, le=MAX_SEQ)]
 Word = Annotated[str | None, Query(max_length=64, pattern=r"^[^\x00]+$")]
 View = Annotated[
     Literal["happened", "story"],
@@ -26,7 +28,7 @@ async def list_actions(
     visitor: Visitor,
     after: After = 0,
     before: Number = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
     view: View = "happened",
     order: Literal["oldest", "newest"] = "oldest",
     character: Word = None,

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi import APIRouter, Depends, Path, Response
 
 from rollbook.api.access import Visitor
 from rollbook.api.bodies import reply
+from rollbook.api.log import After, Limit, Number
 from rollbook.history.markup import MARKUPS, Format
-from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.changes import changes
 from rollbook.play.committing import tag
 from rollbook.play.founding import no_such_session
@@ -19,9 +19,6 @@ from rollbook.store.search import Filters
 from rollbook_rules.refusal import Invalid
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
-
-After = Annotated[int, Query(ge=0, le=MAX_SEQ)]
-Number = Annotated[int | None, Query(ge=1, le=MAX_SEQ)]
 
 
 async def stretch(
@@ -61,7 +58,7 @@ async def list_changes(
     visitor: Visitor,
     character: Annotated[str, Path(max_length=64, pattern=r"^[^\x00]+$")],
     after: After = 0,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
 ) -> Response:
     """Each change to a character, with before, after, cause and author. It is for the GM."""
     visitor.seat.require_gm_view("list a character's changes")

@@ -1,24 +1,15 @@
 """Work that keeps a database connection for long. A process takes on little of it, so that play goes on."""
 
-from asyncio import Semaphore
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, nullcontext
 
-from rollbook.refusals import TooMany
+from rollbook.play.fairness import Lanes
 
 MAX_HEAVY = 3
 LIGHT_ACTIONS = 5000
 
-_room = Semaphore(MAX_HEAVY)
+_room = Lanes(MAX_HEAVY, MAX_HEAVY, "too_busy", "imports, long forks or long totals")
 
 
-@asynccontextmanager
-async def heavy(actions: int | None = None) -> AsyncIterator[None]:
+def heavy(actions: int | None = None) -> AbstractAsyncContextManager[None]:
     """Room to work through this many actions, or through a number that is not known."""
-    if actions is not None and actions <= LIGHT_ACTIONS:
-        yield
-    elif _room.locked():
-        raise TooMany("too_busy", f"{MAX_HEAVY} imports, long forks or long totals are under way. Try again.")
-    else:
-        async with _room:
-            yield
+    return nullcontext() if actions is not None and actions <= LIGHT_ACTIONS else _room.turn()

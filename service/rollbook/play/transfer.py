@@ -6,11 +6,10 @@ from rollbook.history.archive import Heading, Reader, Scribe, refuse_line
 from rollbook.history.log import FORMAT, NO_MARK, Head
 from rollbook.play.founding import Founded, founding, no_such_session
 from rollbook.play.heavy import heavy
-from rollbook.refusals import Unavailable
 from rollbook.store import copying
 from rollbook.store.copying import Draft
 from rollbook.store.database import BULK_SECONDS, Database
-from rollbook.store.folding import SNAPSHOT_EVERY, fold_slots, save_snapshot
+from rollbook.store.folding import SNAPSHOT_EVERY, fold_slots, history_changed, save_snapshot
 from rollbook.store.log import Log
 from rollbook.store.rows import Rows
 from rollbook_rules.core.views import show_state
@@ -19,10 +18,6 @@ from rollbook_rules.refusal import Illegal, Invalid
 MAX_FORKS = 100
 BYTES_PER_COPY = 100_000
 """Importing this much takes a few milliseconds, after which other sessions get their turn."""
-
-
-def _history_changed() -> Unavailable:
-    return Unavailable("history_changed", "The session was erased or restored while it was being copied.")
 
 
 async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
@@ -34,7 +29,7 @@ async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
         mark = records[-1].stamp.mark if records[-1].stamp else NO_MARK
     # The last lines are held back until the history is known to be the one that the export began with.
     if mark != head.mark:
-        raise _history_changed()
+        raise history_changed()
     yield lines
 
 
@@ -96,5 +91,5 @@ async def fork(log: Log, at: Head, name: str | None) -> Founded:
         async with founding(log.database, connection, name, log.system, origin) as (founded, draft):
             await draft.copy(log.session, at.seq)
             if await draft.head() != (at.seq, at.mark):
-                raise _history_changed()
+                raise history_changed()
     return founded

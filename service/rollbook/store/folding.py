@@ -74,6 +74,10 @@ SAVE = Query(
 )
 
 
+def history_changed() -> Unavailable:
+    return Unavailable("history_changed", "The session's history has just changed. Try again.")
+
+
 async def state_at(log: Log, seq: int, mark: str, slot: int | None = None) -> AnyState:
     """The state at `seq`; or with `slot`, the story as it stood at `seq`, folded up to that slot."""
     last = seq if slot is None else slot
@@ -106,7 +110,7 @@ async def fold_slots(
     ((joined, found),) = await log.fetch(IN_EFFECT, seq=seq, after=after, slot=slot)
     # A restore or an erasure may have come between two of the caller's queries.
     if found is None or mark not in (None, found):
-        raise Unavailable("history_changed", "The session's history has just changed. Try again.")
+        raise history_changed()
     folded: AnyState = fold(state, log.codec.events.decode(f"[{joined or ''}]"))
     return folded
 
