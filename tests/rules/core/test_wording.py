@@ -5,7 +5,7 @@ import pytest
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import Public, Who
 from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.core.wording import span
+from rollbook_rules.core.wording import span, teller_of
 from tests.rules.phil.playing import PHIL
 
 
