@@ -53,7 +53,8 @@ def test_stalled_readers_hold_up_nobody_and_what_they_are_owed_is_not_kept(datab
     with Server(database, heartbeat_seconds=3600) as server, ExitStack() as stack:
         gm, other, process = crowded(server), server.session("rip"), psutil.Process(server.process.pid)
         wires = [stack.enter_context(stalled(gm)) for _ in range(10)]
-        flood(gm, 10 * MIB)
+        # Enough to fill the kernel's buffers, and then a whole backlog.
+        flood(gm, 20 * MIB)
         before = process.memory_info().rss
         flood(gm, 20 * MIB)
         assert process.memory_info().rss - before < 10 * MIB
