@@ -8,16 +8,10 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from rollbook.client import FeedRefused, Problem, Rollbook
+from tests.rules.phil.book import ACE
 from tests.servers import ADMIN_TOKEN, Server
 
 ROLL = {"type": "roll", "dice": "2d6+3"}
-ACE = {
-    "type": "phil.add_character",
-    "id": "ace",
-    "name": "Ace",
-    "npc": True,
-    "stat_line": {"hp": 65, "at": 10, "pa": 6, "initiative": 7},
-}
 WOUND = {"type": "damage", "character": "ace", "amount": 5, "reason": "A trap"}
 
 

@@ -56,8 +56,8 @@ def _who(value: str | tuple[str, ...] | None, names: Names, opening: bool) -> st
 def teller_of(kind: type[Event]) -> Teller:
     """What makes the event's sentence, which is empty if it has no wording.
 
-    Reading a template for each event took a seventh of a command's time, so it is compiled, as a dataclass's
-    methods are. Only the template goes into the source, and never a value.
+    Reading a template for each event was a seventh of a command's bytecode, so it is compiled, as a
+    dataclass's methods are. Only the template goes into the source, and never a value.
     """
     lines = ["def tell(fields, names):", "get, text = fields.get, ''"]
     for position, segment in enumerate(re.split(r"\[(.*?)\]", kind.wording)):

@@ -1,7 +1,7 @@
 """`rollbook migrate`, `backup` and `restore`. Each may run beside the service."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -20,15 +20,10 @@ def migrate(
     """Bring the database up to this program's schema, as `serve` does when it starts."""
     import asyncio
 
-    from rollbook import hosting
     from rollbook.store import migrating
 
-    with _one_line_failures():
-        settings = hosting.settings_with(
-            database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
-        )
-        with hosting.database_in_use(settings) as url:
-            asyncio.run(migrating.migrate(url))
+    with one_line_failures(), database_at(database_url, data_dir, postgres_bin) as url:
+        asyncio.run(migrating.migrate(url))
     echo(f"The database has schema {migrating.schema()}.")
 
 
@@ -42,15 +37,10 @@ def backup(
     """Write every session, with its log and its tokens, to a new file."""
     import asyncio
 
-    from rollbook import hosting
     from rollbook.store import backups
 
-    with _one_line_failures():
-        settings = hosting.settings_with(
-            database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
-        )
-        with hosting.database_in_use(settings, create=False) as url:
-            count = asyncio.run(backups.back_up(url, file))
+    with one_line_failures(), database_at(database_url, data_dir, postgres_bin, create=False) as url:
+        count = asyncio.run(backups.back_up(url, file))
     echo(f"Backed up {_sessions(count)} to {file}.")
 
 
@@ -67,26 +57,33 @@ def restore(
     """Load a backup: all of it, or nothing."""
     import asyncio
 
-    from rollbook import hosting
     from rollbook.store import backups
 
-    with _one_line_failures():
-        settings = hosting.settings_with(
-            database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
-        )
-        with backups.opened(file) as archive, hosting.database_in_use(settings) as url:
+    with one_line_failures():
+        database = database_at(database_url, data_dir, postgres_bin)
+        with backups.opened(file) as archive, database as url:
             count = asyncio.run(backups.restore(url, archive, replace))
     echo(f"Restored {_sessions(count)} from {file}.")
 
 
+def database_at(
+    url: str | None, data_dir: Path | None, postgres_bin: Path | None, create: bool = True
+) -> AbstractContextManager[str]:
+    from rollbook import hosting
+
+    settings = hosting.settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
+    return hosting.database_in_use(settings, create)
+
+
 @contextmanager
-def _one_line_failures() -> Iterator[None]:
+def one_line_failures() -> Iterator[None]:
     from rollbook.hosting import CANNOT_START
     from rollbook.store.backups import BadBackup
+    from rollbook_rules.refusal import Refusal
 
     try:
         yield
-    except (*CANNOT_START, BadBackup) as error:
+    except (*CANNOT_START, BadBackup, Refusal) as error:
         fail(error)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer, echo, secho
 
 from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, visit
-from rollbook.cli.failing import fail
+from rollbook.cli.operations import database_at, one_line_failures
 from rollbook.cli.serve import Database, DataDir, PostgresBin
 
 if TYPE_CHECKING:
@@ -58,10 +58,8 @@ def verify(
     """Fold logs from scratch, compare their snapshots, and play each action again from its dice."""
     import asyncio
 
-    from rollbook import hosting
     from rollbook.play.verifying import verify_sessions
     from rollbook.store.migrating import migrate
-    from rollbook_rules.refusal import Refusal
 
     async def report(url: str) -> bool:
         await migrate(url)
@@ -75,12 +73,6 @@ def verify(
             echo("The database has no sessions.")
         return sound
 
-    try:
-        settings = hosting.settings_with(
-            database_url=database_url, data_dir=data_dir, postgres_bin=postgres_bin
-        )
-        with hosting.database_in_use(settings, create=False) as url:
-            sound = asyncio.run(report(url))
-    except (*hosting.CANNOT_START, Refusal) as error:
-        fail(error)
+    with one_line_failures(), database_at(database_url, data_dir, postgres_bin, create=False) as url:
+        sound = asyncio.run(report(url))
     raise Exit(0 if sound else 1)

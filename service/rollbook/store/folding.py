@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from rollbook.history.log import Head
 from rollbook.refusals import Unavailable
 from rollbook.store.database import Query
-from rollbook.store.log import SESSION, Log, joined_events
+from rollbook.store.log import MARK_AT, SEQ, SESSION, Log, joined_events
 from rollbook.store.tables import actions, events, revisions, snapshots
 from rollbook_rules.core.messages import fold
 from rollbook_rules.core.state import AnyState
@@ -21,15 +21,14 @@ SNAPSHOT_EVERY = 100
 STRIDE = 2000
 """Slots folded between two queries, which is when other sessions get their turn."""
 
-_seq = bindparam("seq", type_=Integer)
 _slot = bindparam("slot", type_=Integer)
-_revised = select(revisions.c.seq).where(revisions.c.session == SESSION, revisions.c.seq <= _seq)
+_revised = select(revisions.c.seq).where(revisions.c.session == SESSION, revisions.c.seq <= SEQ)
 
 _spoiler = _revised.where(revisions.c.seq > snapshots.c.seq, revisions.c.slot <= snapshots.c.slot)
 NEAREST = Query(
     select(snapshots.c.slot, snapshots.c.state)
     .where(snapshots.c.session == SESSION, snapshots.c.program == PROGRAM)
-    .where(snapshots.c.slot <= _slot, snapshots.c.seq <= _seq)
+    .where(snapshots.c.slot <= _slot, snapshots.c.seq <= SEQ)
     .where(_spoiler.order_by(revisions.c.seq).limit(1).scalar_subquery().is_(None))
     .order_by(snapshots.c.slot.desc())
     .limit(1)
@@ -37,18 +36,17 @@ NEAREST = Query(
 SAVED = Query(
     select(snapshots.c.seq, snapshots.c.state)
     .where(snapshots.c.session == SESSION, snapshots.c.program == PROGRAM)
-    .where(snapshots.c.slot == _slot, snapshots.c.seq <= _seq)
+    .where(snapshots.c.slot == _slot, snapshots.c.seq <= SEQ)
 )
 
 _after = bindparam("after", type_=Integer)
 _superseded = _revised.where(revisions.c.slot > _after, revisions.c.slot <= _slot).where(
     revisions.c.slot == events.c.slot, revisions.c.seq > events.c.seq
 )
-_mark = select(actions.c.mark).where(actions.c.session == SESSION, actions.c.seq == _seq).scalar_subquery()
 IN_EFFECT = Query(
-    select(joined_events(events.c.slot, events.c.seq, events.c.position), _mark)
+    select(joined_events(events.c.slot, events.c.seq, events.c.position), MARK_AT)
     .where(events.c.session == SESSION, events.c.slot > _after, events.c.slot <= _slot)
-    .where(events.c.seq <= _seq, events.c.changes_state, ~exists(_superseded))
+    .where(events.c.seq <= SEQ, events.c.changes_state, ~exists(_superseded))
 )
 
 # A snapshot is dated to the last revision that reached it, so that it serves as many folds as it can.
@@ -68,7 +66,7 @@ SAVE = Query(
             _slot,
             func.coalesce(_since, _slot),
             bindparam("fold", type_=JSON),
-        ).where(actions.c.session == SESSION, actions.c.seq == _seq, actions.c.mark == bindparam("mark")),
+        ).where(actions.c.session == SESSION, actions.c.seq == SEQ, actions.c.mark == bindparam("mark")),
     )
     .on_conflict_do_nothing()
 )

@@ -15,6 +15,7 @@ from rollbook.store.tables import actions, events, revisions, tokens
 from rollbook_rules.core.system import AnySystem
 
 SESSION: Any = bindparam("session")
+SEQ = bindparam("seq", type_=Integer)
 NUMBERS = any_(bindparam("numbers", type_=ARRAY(Integer)))
 
 
@@ -49,18 +50,18 @@ LATER_VERSIONS = with_events(
     _our_revisions.where(revisions.c.slot == NUMBERS, revisions.c.seq <= bindparam("head"))
 )
 
-_mark = select(actions.c.mark).where(_ours, actions.c.seq == bindparam("seq")).scalar_subquery()
+MARK_AT = select(actions.c.mark).where(_ours, actions.c.seq == SEQ).scalar_subquery()
 _last = select(actions.c.seq, actions.c.mark).where(_ours).order_by(actions.c.seq.desc()).limit(1)
 _keyed = (
     select(actions.c.seq, actions.c.fingerprint).where(_ours, actions.c.key == bindparam("key")).subquery()
 )
 
-MARK = Query(select(_mark))
+MARK = Query(select(MARK_AT))
 HEAD = Query(_last)
 CHECK = Query(
     select(
         select(func.max(actions.c.seq)).where(_ours).scalar_subquery(),
-        _mark,
+        MARK_AT,
         _keyed.c.seq,
         _keyed.c.fingerprint,
     )
