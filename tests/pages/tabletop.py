@@ -38,9 +38,14 @@ def entry(page, seq):
     return page.locator(f'.entry[data-key="{seq}"]')
 
 
+async def dialogs_close(page):
+    """The reply closes a dialog and the feed redraws the page. Either may come first."""
+    await expect(page.locator("dialog")).to_have_count(0)
+
+
 async def submit(page, verb):
     await button(top_dialog(page), verb).click()
-    await expect(page.locator("dialog")).to_have_count(0)
+    await dialogs_close(page)
 
 
 async def open_command(page, title):
@@ -71,5 +76,5 @@ async def throw(page, *faces):
         await expect(top_dialog(page).locator(".die")).to_have_count(count)
         prompts.append(await page.locator(".wanted").text_content())
         await page.keyboard.type(f"{face}\n")
-    await expect(page.locator("dialog")).to_have_count(0)
+    await dialogs_close(page)
     return prompts

@@ -9,6 +9,7 @@ from tests.pages.tabletop import (
     REFUSED_PREVIEWS,
     aim,
     button,
+    dialogs_close,
     entry,
     field,
     open_command,
@@ -162,15 +163,19 @@ async def test_the_table_is_worked_by_keyboard_alone(visitor, phil):
     await expect(button(top_dialog(table), "Undo")).to_be_focused()
     await keys.press("Enter")
     await expect(entry(table, 8)).to_contain_text("Action 7 is undone.")
+    await dialogs_close(table)
 
     await keys.press("Control+k")
     await keys.type("note\n")
     await keys.type("The door creaks.")
     await button(top_dialog(table), "Note").press("Enter")
     await expect(entry(table, 9)).to_contain_text("The door creaks.")
+    await dialogs_close(table)
+
     await keys.press("Control+k")
+    await expect(field(table, "Find a command")).to_be_focused()
     await keys.press("Escape")
-    await expect(table.locator("dialog")).to_have_count(0)
+    await dialogs_close(table)
 
 
 async def test_labels_and_contrast_pass_axe(visitor, phil):
