@@ -44,7 +44,7 @@ class Outcome:
 
         self.events = plain(events)
         self.seen = plain([fields for _, fields in shown])
-        self.text = words((type(event), asdict(event)) for event in events)
+        self.text = words((type(event), asdict(event)) for event in events if event.told_to_gm)
         self.told = words(shown)
         self.types = [event["type"] for event in self.events]
 

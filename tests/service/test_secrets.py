@@ -36,7 +36,7 @@ def seqs(seat, **params):
 
 
 def test_of_a_closed_npc_players_see_only_name_health_and_conditions(gm, player):
-    gm.do("add_effect", character="ace", name="Ablaze")
+    assert gm.do("add_effect", character="ace", name="Ablaze")["text"] == "Ace is under Ablaze."
     gm.do("add_effect", character="ace", name="Cursed", visible=False)
     gm.do("damage", character="ace", amount=52, reason="for my own ends")
     assert player["ace"] == {

@@ -91,6 +91,7 @@ class ConditionSeen(Event, tag="condition_seen"):
     present: Public[bool]
 
     wording = "{character} [{present?}shows|no longer shows] {name}."
+    told_to_gm = False
 
 
 def check_stats(table: AnyTable, stats: Iterable[str], field: str = "modifiers") -> None:

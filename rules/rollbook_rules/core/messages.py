@@ -1,7 +1,7 @@
 """Commands ask, and events record. A topic's module defines its own, each with a `tag`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Meta
 
@@ -60,6 +60,8 @@ class Event(Data, tag_field="type"):
     """One fact. Its fields' marks say who may see it, and `wording` tells it."""
 
     wording: ClassVar[str] = ""
+    told_to_gm: ClassVar[bool] = True
+    """False if it only gives players the gist of another event, which the GM is told in full."""
     changes_state: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
@@ -100,8 +102,15 @@ class FreeModifier(Data):
 
 FreeModifiers = Annotated[tuple[FreeModifier, ...], Meta(max_length=20)]
 Terms = Iterable[tuple[str, int]]
-"""Modifiers as the rules list them. Those that are zero are left out of the record."""
+"""Modifiers as the rules list them. Those that are zero are left out of the record, unless `Stated`."""
+
+
+class Stated(NamedTuple):
+    """A term whose name is worth recording even when it adds nothing."""
+
+    name: str
+    value: int
 
 
 def modifiers_of(terms: Terms) -> tuple[Modifier, ...]:
-    return tuple([Modifier(name=name, value=value) for name, value in terms if value])
+    return tuple([Modifier(name=term[0], value=term[1]) for term in terms if term[1] or type(term) is Stated])

@@ -71,7 +71,7 @@ class Wounded(_Tracked, tag="wounded"):
 
     where: Own[str | None] = None
 
-    wording = "{character} takes {amount} damage[ to the {where}]."
+    wording = "{character} takes [{amount?}{amount}|no] damage[ to the {where}]."
 
 
 class Healed(_Tracked, tag="healed"):

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Event
+from rollbook_rules.core.messages import Event, Stated
 from rollbook_rules.core.outcomes import Missed
 from rollbook_rules.core.secrecy import Own, Subject, Who
 from rollbook_rules.dice.kinds import OPEN_D6
@@ -181,7 +181,8 @@ class Strike(Attack, tag="rip.strike"):
             ("bad visibility", -self.bad_visibility),
             *self.hampering(threat),
         ]
-        opposed = [(f"melee {melee} against {chosen} {values[chosen]}", to_hit_bonus(melee, values[chosen]))]
+        guard = values[chosen]
+        opposed = [Stated(f"melee {melee} against {chosen} {guard}", to_hit_bonus(melee, guard))]
         return table.judge(
             "to hit",
             OPEN_D6,

@@ -27,7 +27,8 @@ def show_events(version: Version, clearance: Audience) -> Shown:
     """The version's `events`, and the `text` that tells them."""
     events: Sequence[object]
     if clearance is Audience.GM:
-        events, fields = version.events, [(event, asdict(event)) for event in version.events if event.wording]
+        events = version.events
+        fields = [(event, asdict(event)) for event in version.events if event.wording and event.told_to_gm]
     else:
         fields = seen(version, clearance)
         events = [visible for _, visible in fields]

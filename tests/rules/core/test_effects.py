@@ -77,7 +77,8 @@ def test_a_character_bears_only_so_many_effects():
 
 def test_on_a_closed_npc_players_see_the_name_of_a_visible_effect_and_no_more():
     game = pair()
-    assert send(game, DAZED, modifiers={"at": -3}).told == "A shows Dazed."
+    outcome = send(game, DAZED, modifiers={"at": -3})
+    assert (outcome.told, outcome.text) == ("A shows Dazed.", "A is under Dazed.")
     assert send(game, DAZED, name="Doomed", visible=False).seen == []
     assert game.view(public=True)["characters"]["a"]["conditions"] == ["Dazed"]
 

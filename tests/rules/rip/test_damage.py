@@ -102,7 +102,9 @@ def test_no_amount_of_damage_kills_by_itself():
 def test_cannon_fodder_ignores_single_points_and_drops_at_two_from_one_strike():
     game = duel(cannon_fodder=True)
     for _ in range(2):
-        assert strike(game, [4, 4, 5]).one("rip.struck")["points"] == 1
+        outcome = strike(game, [4, 4, 5])
+        assert outcome.one("rip.struck")["points"] == 1
+        assert outcome.text.endswith("Bob takes no damage.")
     assert (game["bob"]["damage"], game["bob"]["health"]) == (0, "unhurt")
     strike(game, [4, 4, 6, 1, 4])
     assert (game["bob"]["health"], game["bob"]["conscious"], game["bob"]["dead"]) == (

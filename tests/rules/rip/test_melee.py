@@ -32,6 +32,11 @@ def test_every_edge_of_the_to_hit_table(melee, defences, bonuses):
     assert [to_hit_bonus(melee, defence) for defence in defences] == bonuses
 
 
+def test_the_roll_names_the_defence_even_when_the_bonus_is_nothing():
+    game = table(ann={"melee": 1, "weapons": ["Sword"]}, bob=SWORDSMAN)
+    assert terms(strike(game, MISS), "to hit") == {"melee 1 against passive 3": 0}
+
+
 def test_seven_hits_and_six_misses():
     game = table(ann=SWORDSMAN, bob=SWORDSMAN)
     assert strike(game, MISS).one("missed")["attack"] == 6
