@@ -96,3 +96,13 @@ def test_verify_passes_a_true_log_and_names_what_was_changed(game, database, mon
     assert set(re.findall(r"snapshot at action (\d+) differs", said)) == {"100", "200"}
     assert re.findall(r"Action (\d+): its dice", said) == [str(roll)]
     assert "There is no session nope" in run("verify", "nope", "--database", database, status=1)
+
+
+def test_verify_does_not_migrate(database):
+    assert "none of Rollbook's tables" in run("verify", "--database", database, status=1)
+    assert sql(database, "SELECT * FROM pg_tables WHERE schemaname = 'public'") == []
+
+    run("migrate", "--database", database)
+    assert "no sessions" in run("verify", "--database", database)
+    sql(database, "UPDATE alembic_version SET version_num = 'another'")
+    assert "has schema another" in run("verify", "--database", database, status=1)

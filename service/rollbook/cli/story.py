@@ -59,10 +59,8 @@ def verify(
     import asyncio
 
     from rollbook.play.verifying import verify_sessions
-    from rollbook.store.migrating import migrate
 
     async def report(url: str) -> bool:
-        await migrate(url)
         sound, count = True, 0
         async for session, findings in verify_sessions(url, sessions):
             echo(f"{session.id}  {session.name}: {session.seq:,} actions, {len(findings) or 'no'} findings")

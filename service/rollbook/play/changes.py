@@ -46,7 +46,7 @@ async def changes(log: Log, head: Head, character: str, after: int, limit: int) 
             if now.slot - reached > SNAPSHOT_EVERY:
                 state = await state_at(log, head.seq, head.mark, now.slot - 1)
             elif now.slot - reached > 1:
-                state = await fold_slots(log, state, head.seq, reached, now.slot - 1)
+                state = await fold_slots(log, state, head.seq, head.mark, reached, now.slot - 1)
             reached, states = now.slot, (state, state := fold(state, now.events))
             old, new = (show_character(log.system, s, s.characters.get(character), False) for s in states)
             if old == new:

@@ -68,7 +68,7 @@ async def fold_draft(log: Draft) -> None:
     for after in range(0, seq, SNAPSHOT_EVERY):
         slot = min(after + SNAPSHOT_EVERY, seq)
         try:
-            state = await fold_slots(log, state, seq, after, slot)
+            state = await fold_slots(log, state, seq, mark, after, slot)
             if slot == seq:
                 show_state(log.system, state, public=True)
         except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):

@@ -9,8 +9,9 @@ from rollbook.history.retelling import reproduces
 from rollbook.refusals import NotFound
 from rollbook.store import sessions
 from rollbook.store.database import Database
-from rollbook.store.folding import SAVED, SNAPSHOT_EVERY, fold_slots, nearest_snapshot
+from rollbook.store.folding import SAVED, SNAPSHOT_EVERY, fold_slots, history_changed, nearest_snapshot
 from rollbook.store.log import Log
+from rollbook.store.migrating import connect, require_schema
 from rollbook.store.sessions import Session
 from rollbook_rules.core.messages import fold
 from rollbook_rules.core.state import AnyState
@@ -21,6 +22,11 @@ UNFOLDABLE = (msgspec.DecodeError, AssertionError, AttributeError, LookupError, 
 
 async def verify_sessions(url: str, ids: Sequence[str] | None) -> AsyncIterator[tuple[Session, list[str]]]:
     """Each session that is named, or every one, with what is wrong in it."""
+    connection = await connect(url)
+    try:
+        await require_schema(connection, "verify it")
+    finally:
+        connection.terminate()
     async with Database(url) as database:
         async for session in _named(database, ids) if ids else _all(database):
             findings: list[str] = []
@@ -68,4 +74,6 @@ async def _verify(log: Log, head: int, findings: list[str]) -> None:
 async def _as_it_stood(log: Log, seq: int, slot: int) -> AnyState:
     """For a snapshot of a story that has been revised since. Those before it have been checked."""
     after, state = await nearest_snapshot(log, seq, slot - 1)
-    return await fold_slots(log, state, seq, after, slot)
+    if (mark := await log.mark(seq)) is None:
+        raise history_changed()
+    return await fold_slots(log, state, seq, mark, after, slot)

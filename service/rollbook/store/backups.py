@@ -18,7 +18,7 @@ from sqlalchemy import Table
 from rollbook.store import tables
 from rollbook.store.cluster.creation import flush_folder
 from rollbook.store.database import LOST, Connection
-from rollbook.store.migrating import UnusableDatabase, connect, migrate, one_line, schema
+from rollbook.store.migrating import UnusableDatabase, connect, migrate, one_line, require_schema, schema
 
 KEPT = (tables.sessions, tables.tokens, tables.actions, tables.revisions, tables.events)
 """Snapshots are left out: reads write them again."""
@@ -35,12 +35,9 @@ async def back_up(url: str, path: Path) -> int:
     async with _transaction(url, isolation="repeatable_read", readonly=True) as connection:
         # The locks come before the snapshot, which would otherwise miss the rows of a restore under way.
         await connection.execute(f"LOCK {ALL} IN ACCESS SHARE MODE")
-        if (found := await connection.fetchval("SELECT version_num FROM alembic_version")) != schema():
-            raise UnusableDatabase(
-                f"The database has schema {found}: back it up with the Rollbook that made it."
-            )
+        await require_schema(connection, "back it up")
         with _new_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(SCHEMA, found)
+            archive.writestr(SCHEMA, schema())
             for table in KEPT:
                 with archive.open(table.name, "w", force_zip64=True) as rows:
                     await connection.copy_from_table(

@@ -82,12 +82,12 @@ async def state_at(log: Log, seq: int, mark: str, slot: int | None = None) -> An
     reached, state = await nearest_snapshot(log, seq, last)
     if 0 < reached == last:
         # Nothing is left to fold, but the snapshot's history has yet to be checked.
-        return await fold_slots(log, state, seq, last, last, mark)
+        return await fold_slots(log, state, seq, mark, last, last)
     while reached < last:
         stop = min(reached + STRIDE, last)
         if stop // SNAPSHOT_EVERY > reached // SNAPSHOT_EVERY:
             stop -= stop % SNAPSHOT_EVERY
-        state = await fold_slots(log, state, seq, reached, stop, mark)
+        state = await fold_slots(log, state, seq, mark, reached, stop)
         reached = stop
         if reached % SNAPSHOT_EVERY == 0:
             await save_snapshot(log, Head(seq, mark, state), reached)
@@ -101,13 +101,11 @@ async def nearest_snapshot(log: Log, seq: int, slot: int) -> tuple[int, AnyState
     return 0, log.system.initial_state()
 
 
-async def fold_slots(
-    log: Log, state: AnyState, seq: int, after: int, slot: int, mark: str | None = None
-) -> AnyState:
+async def fold_slots(log: Log, state: AnyState, seq: int, mark: str, after: int, slot: int) -> AnyState:
     """Fold on through the slots past `after` and up to `slot`, as they stood at `seq`, which has `mark`."""
     ((joined, found),) = await log.fetch(IN_EFFECT, seq=seq, after=after, slot=slot)
     # A restore or an erasure may have come between two of the caller's queries.
-    if found is None or mark not in (None, found):
+    if found != mark:
         raise history_changed()
     folded: AnyState = fold(state, log.codec.events.decode(f"[{joined or ''}]"))
     return folded

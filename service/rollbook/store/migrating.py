@@ -12,7 +12,7 @@ from sqlalchemy import Connection, NullPool, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from rollbook.store.database import LOST
+from rollbook.store import database
 
 OLDEST_POSTGRES = 15
 MIGRATION_LOCK = 0x726F6C6C
@@ -42,8 +42,20 @@ async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
             "postgresql://USER:PASSWORD@HOST:PORT/NAME, with any punctuation in the password percent-encoded"
         )
         raise UnusableDatabase(f"The database URL is not valid. Its form is {form}.") from error
-    except (*LOST, asyncpg.PostgresError) as error:
+    except (*database.LOST, asyncpg.PostgresError) as error:
         raise UnusableDatabase(f"Cannot reach the database: {one_line(error)}") from error
+
+
+async def require_schema(connection: database.Connection, task: str) -> None:
+    """For a `task` that only reads, and so must not migrate a database that an older program still serves."""
+    try:
+        found = await connection.fetchval("SELECT version_num FROM alembic_version")
+    except asyncpg.UndefinedTableError:
+        raise UnusableDatabase("The database has none of Rollbook's tables.") from None
+    except asyncpg.PostgresError as error:
+        raise UnusableDatabase(f"Cannot read the database: {one_line(error)}") from error
+    if found != schema():
+        raise UnusableDatabase(f"The database has schema {found}: {task} with the Rollbook that made it.")
 
 
 async def migrate(url: str) -> None:
