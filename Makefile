@@ -26,6 +26,7 @@ faults soak: .venv/installed
 	$(BIN)/python -m tests.operations.$@
 
 contracts: .venv/installed
+	$(BIN)/python -m tests.contract.samples
 	$(BIN)/python -m rollbook.api.contract
 
 lock: $(BIN)/uv

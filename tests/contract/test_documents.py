@@ -48,6 +48,12 @@ def test_every_command_and_event_is_typed(system):
     assert tags_of(f"{system.name.title()}Event") > set(vocabulary_of(system).events)
 
 
+@pytest.mark.parametrize("union", ["RipCommand", "PhilCommand", "RipEvent", "PhilEvent"])
+def test_every_command_and_event_has_an_example(union):
+    names = [member["$ref"].rpartition("/")[2] for member in SCHEMAS[union]["oneOf"]]
+    assert [name for name in names if "examples" not in SCHEMAS[name]] == []
+
+
 def test_a_field_that_a_player_may_not_get_is_not_required():
     assert SCHEMAS["Hit"]["required"] == ["type", "attacker", "target", "critical"]
     assert {"hp", "bars"} <= set(SCHEMAS["PhilCharacterView"]["properties"])
@@ -59,7 +65,6 @@ def test_every_example_fits_its_schema():
     examples = [(name, example) for name, schema in SCHEMAS.items() for example in schema.get("examples", ())]
     for name, example in examples:
         check(example, {"$ref": f"#/components/schemas/{name}"})
-    assert len(examples) > len(tags_of("RipCommand") | tags_of("PhilCommand"))
 
     for response in OPENAPI["components"]["responses"].values():
         for content in response["content"].values():

@@ -1,17 +1,18 @@
-"""Examples of replies, made by playing a few commands through the rules."""
+"""Examples of replies and events, all made by playing commands through the rules."""
 
 from datetime import UTC, datetime
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args, get_origin
 
 import msgspec
 
-from rollbook.api.contract.schemas import Schema
+from rollbook.api.contract.schemas import Schema, name_of
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.log import Action
 from rollbook.history.screen import Viewer
 from rollbook.history.views import show_action
-from rollbook_rules.core.messages import Actor
+from rollbook_rules.core.messages import Actor, tag_of
 from rollbook_rules.core.odds import odds
 from rollbook_rules.core.options import options
 from rollbook_rules.core.system import AnySystem
@@ -21,14 +22,25 @@ from rollbook_rules.registry import SYSTEMS
 GM = Actor(name="GM", role="gm")
 MARK = "5f0c2a9be1d47786"
 NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
+EVENTS = Path(__file__).with_name("events.json")
+"""One of each event, by game and type. Some take long games to come up, so `make contracts` finds them."""
 
 
 def with_examples(schemas: dict[str, Schema]) -> dict[str, Schema]:
-    examples = {name: example for system in SYSTEMS.values() for name, example in _played(system).items()}
+    examples: dict[str, Any] = {}
+    for system in SYSTEMS.values():
+        examples |= _events(system) | _played(system)
     return {
         name: schema | {"examples": [examples[name]]} if name in examples else schema
         for name, schema in schemas.items()
     }
+
+
+def _events(system: AnySystem) -> dict[str, Any]:
+    samples = msgspec.json.decode(EVENTS.read_bytes()).get(system.name, {})
+    kinds = get_args(codec_of(system).any_event)
+    tags = {name_of(kind): tag_of(get_origin(kind) or kind) for kind in kinds}
+    return {name: samples[tag] for name, tag in tags.items() if tag in samples}
 
 
 def _played(system: AnySystem) -> dict[str, Any]:

@@ -1,0 +1,61 @@
+"""Writes the contract's example of each event, taken from seeded games. `make contracts` runs it."""
+
+import json
+import random
+from contextlib import suppress
+
+from rollbook.api.contract.examples import EVENTS
+from rollbook.history.codec import REVISIONS
+from rollbook_rules.refusal import Refusal
+from rollbook_rules.registry import SYSTEMS
+from tests.rules.game import Game, plain
+from tests.service.seeded import MOVES
+
+GAMES = 8
+LENGTH = 400
+# What random play seldom or never does. Each follows the opening.
+RARITIES = {
+    "phil": [{"type": "phil.edit_character", "character": "h1", "hidden": False}],
+    "rip": [
+        {"type": "rip.edit_character", "character": "h1", "hidden": False},
+        {"type": "damage", "character": "p1", "amount": 4},
+        {"type": "rip.bandage", "healer": "p2", "patient": "p1", "faces": [5]},
+        {"type": "rip.rest", "characters": ["p1"], "healer": "p2"},
+        {"type": "remove_character", "character": "p2"},
+    ],
+}
+
+
+def play(game, command):
+    return game.do(
+        command["type"], **{name: value for name, value in command.items() if name != "type"}
+    ).events
+
+
+def events_of(system):
+    moves, game = MOVES[system.name], Game(system)
+    for command in [*moves.opening(), *RARITIES[system.name]]:
+        yield from play(game, command)
+    for seed in range(GAMES):
+        game, rng = Game(system, seed), random.Random(seed)
+        for command in moves.opening():
+            play(game, command)
+        for _ in range(LENGTH):
+            with suppress(Refusal):
+                yield from play(game, moves.random_move(rng, game.view()))
+    yield from (plain(revision.event(seq=7)) for revision in REVISIONS)
+
+
+def merit(event):
+    """The best example leaves the fewest fields empty, and is then the shortest."""
+    return sum(value not in (None, [], {}) for value in event.values()), -len(json.dumps(event))
+
+
+def samples_of(system):
+    best = {event["type"]: event for event in sorted(events_of(system), key=merit)}
+    return dict(sorted(best.items()))
+
+
+if __name__ == "__main__":
+    samples = {name: samples_of(system) for name, system in SYSTEMS.items()}
+    EVENTS.write_text(json.dumps(samples, indent=1) + "\n")
