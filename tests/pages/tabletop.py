@@ -39,7 +39,7 @@ def entry(page, seq):
 
 
 async def dialogs_close(page):
-    """The reply closes a dialog and the feed redraws the page. Either may come first."""
+    """The feed may show an action before the reply has closed its dialog."""
     await expect(page.locator("dialog")).to_have_count(0)
 
 

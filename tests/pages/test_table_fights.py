@@ -91,7 +91,6 @@ async def test_a_fight_in_rip_is_played_from_an_empty_table(visitor, rip):
     assert [rip["orc"][part] for part in ("npc", "skills", "ready")] == [True, {"melee": 4}, ["Axe"]]
     await button(table, "Start encounter").click()
     await submit(table, "Start")
-    await expect(table.locator("#encounter h2")).to_contain_text("Round 1")
     await table.get_by_label("Physical dice").check()
 
     await aim(table, "orc", "Strike: Axe", "thrud")

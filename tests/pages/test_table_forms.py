@@ -1,5 +1,6 @@
 """Forms made from the commands' schemas, and the character builder."""
 
+import asyncio
 import re
 
 import msgspec
@@ -15,6 +16,7 @@ from tests.pages.tabletop import (
     button,
     field,
     open_command,
+    ready,
     sit,
     submit,
     top_dialog,
@@ -110,6 +112,22 @@ async def test_an_npc_becomes_a_template_and_comes_back_in_copies(visitor, phil)
     await submit(table, "Add")
     await expect(table.locator(".card .name")).to_have_text(["Cave rat", "Cave rat 1", "Cave rat 2"])
     assert {(rat["hp"], rat["npc"]) for rat in phil.state()["characters"].values()} == {(9, True)}
+
+
+async def test_a_form_closes_only_when_a_slow_feed_has_shown_what_it_did(visitor, phil):
+    def lagging(socket):
+        loop = asyncio.get_running_loop()
+        socket.connect_to_server().on_message(lambda frame: loop.call_later(0.3, socket.send, frame))
+
+    visitor.excuse(REFUSED_PREVIEWS)
+    table = await sit(visitor, tavern(phil))
+    await table.route_web_socket("**/feed", lagging)
+    await table.reload()
+    await ready(table)
+    await button(table, "Edit").click()
+    await field(top_dialog(table), "Name").fill("Jak the Late")
+    await submit(table, "Save")
+    assert "Jak the Late" in await card(table, "jak").text_content()
 
 
 async def test_an_edit_sends_only_what_was_changed(visitor, phil):

@@ -22,12 +22,7 @@ export async function revise(table, revision) {
     const command = { ...pinned, cascade };
     // A cascade must not take an action that the preview did not list.
     const submit = async () =>
-      close(
-        await table.session.act(
-          { ...command, numbers: numbers.checked || undefined },
-          cascade ? { head } : {},
-        ),
-      );
+      close(await table.act({ ...command, numbers: numbers.checked || undefined }, cascade ? { head } : {}));
     const content = [consequences(table, preview), revision.type === "reveal" && numbersRow];
     return form(content, cascade ? `${verb}, and undo the conflicts` : verb, submit);
   });
@@ -53,7 +48,7 @@ export async function callCritical(table, { seq, command }, critical) {
   if (conflicts.length) return revise(table, revision);
   const matters =
     needs_roll || revised.some((/** @type {Fields} */ { before, after }) => before.text !== after.text);
-  return matters ? table.session.act(revision) : toast("By the rules, a critical changes nothing here.");
+  return matters ? table.act(revision) : toast("By the rules, a critical changes nothing here.");
 }
 
 /** @param {Table} table @param {Fields} preview */

@@ -10,7 +10,7 @@ import { form } from "../shared/submitting.js";
 export async function send(table, command) {
   const physical = table.rolling.physical && mayEnterFaces(table);
   try {
-    return await table.session.act(physical ? { faces: [], ...command } : command);
+    return await table.act(physical ? { faces: [], ...command } : command);
   } catch (error) {
     const { code, message, body } = /** @type {Fields} */ (error);
     if (code === "face_needed") return askForFaces(table, command, body.die);
@@ -54,7 +54,7 @@ function askForFaces(table, command, first) {
     /** @param {number[]} tried */
     const offer = async (tried) => {
       try {
-        close(await table.session.act({ ...command, faces: tried }));
+        close(await table.act({ ...command, faces: tried }));
       } catch (error) {
         const { code, body } = /** @type {Fields} */ (error);
         if (code !== "face_needed") throw error;

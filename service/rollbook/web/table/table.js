@@ -1,11 +1,13 @@
 /** What every part of the page shares: the seat, the game, the state, and the character in hand. */
 
+const FEED_PATIENCE_MILLISECONDS = 3000;
+
 export class Table {
   /** The id of the character whose moves and sheet are shown. */
   actor = "";
   /** How this seat's next rolls are made. */
   rolling = { physical: false, visibility: "public" };
-  /** @type {(() => void)[]} */ #listeners = [];
+  /** @type {Set<() => void>} */ #listeners = new Set();
 
   /** @param {import("../shared/seat.js").Seat} seat @param {import("./game.js").Game} game @param {State} state */
   constructor({ session, you, isGm }, game, state) {
@@ -20,7 +22,7 @@ export class Table {
 
   /** Call it now, and after every change. @param {() => void} listener */
   follow(listener) {
-    this.#listeners.push(listener);
+    this.#listeners.add(listener);
     listener();
   }
 
@@ -34,6 +36,28 @@ export class Table {
     this.state = state;
     this.#chooseActor(movedOn);
     this.changed();
+  }
+
+  /**
+   * Send a command, and wait until the feed has brought it, so that the next move starts from what it did.
+   * @type {Session["act"]}
+   */
+  async act(command, options) {
+    const action = await this.session.act(command, options);
+    // A blind roll has no events for its sender, and never comes.
+    if (action.events.length) await this.#reach(action.seq);
+    return action;
+  }
+
+  /** @param {number} seq */
+  async #reach(seq) {
+    let look = () => {};
+    await new Promise((done) => {
+      look = () => this.state.seq >= seq && done(undefined);
+      this.follow(look);
+      setTimeout(done, FEED_PATIENCE_MILLISECONDS);
+    });
+    this.#listeners.delete(look);
   }
 
   /** @param {string} id */
