@@ -127,13 +127,44 @@ async def test_a_recap_is_copied_without_the_gms_secrets(visitor, phil):
     assert "1d100" not in public
 
 
+async def test_totals_count_only_what_their_reader_has_seen(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
+    tavern(phil).do(BLOW, target="gary")
+    table = await sit(visitor, phil)
+    await button(table, "Recap").click()
+    totals = table.get_by_role("region", name="Totals")
+    await expect(totals.locator("thead th")).to_have_text(["Character", "Rolls", "Hits", "Misses"])
+    await field(table, "As seen by").select_option("Me")
+    await expect(totals.locator("tr", has_text="Gary").locator("td").last).to_have_text("13")
+    assert await visitor.barriers(table) == []
+
+
+async def test_the_gm_reads_a_characters_changes_page_by_page(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
+    tavern(phil)
+    for _ in range(51):
+        phil.do("damage", character="jak", amount=1, reason="thorns")
+    table = await sit(visitor, phil)
+    await card(table, "jak").click()
+    await button(table, "Changes").click()
+    changes = top_dialog(table).locator("li")
+    await expect(changes).to_have_count(50)
+    for words in ("HP 65 → 64", "#7 GM", "thorns"):
+        await expect(changes.first).to_contain_text(words)
+    assert await visitor.barriers(table) == []
+    await button(table, "Later changes").click()
+    await expect(changes).to_contain_text(["HP 15 → 14"])
+    await field(table, "In").select_option("The whole session")
+    await expect(changes.first).to_contain_text("#1 GM")
+
+
 async def test_markup_in_a_name_stays_text(visitor, phil):
     visitor.excuse(REFUSED_PREVIEWS)
     marked_up(phil).invite("player", "jak", name=MARKUP)
     table = await sit(visitor, phil)
     for part in ("#roster", "#encounter", "#stage", "#sheet", "#log"):
         await expect(table.locator(part)).to_contain_text(MARKUP)
-    for opener in ("Links", "Recap", "Edit", "XP", "Undo #6", "Amend #5"):
+    for opener in ("Links", "Recap", "Edit", "Changes", "XP", "Undo #6", "Amend #5"):
         await button(table, opener).click()
         await expect(top_dialog(table)).to_contain_text(MARKUP)
         await expect(table.locator("img")).to_have_count(1)

@@ -28,3 +28,13 @@ export function percent(chance) {
 export function nameOf(state, id) {
   return id === null ? "Something" : (state.characters[id]?.name ?? id);
 }
+
+/** Any field of a sheet. Empty for whatever is zero, false or absent. @param {any} value @returns {string} */
+export function wordsFor(value) {
+  if (!value) return "";
+  if (Array.isArray(value)) return value.map(wordsFor).join(" · ");
+  if (typeof value !== "object") return String(value).replace(/^-/, "−");
+  if (value.name) return [value.name, value.rank ?? value.value].filter(Boolean).join("\u00a0");
+  const entries = Object.entries(value).filter(([, each]) => each !== null);
+  return entries.map(([name, each]) => `${titleOf(name)}\u00a0${wordsFor(each) || 0}`).join(" · ");
+}

@@ -1,7 +1,8 @@
-/** The story as text, to paste into a forum or a chat. */
+/** The story as text, to paste into a forum or a chat, and as each character's totals. */
 
 import { copyable, dialog } from "../shared/dialogs.js";
 import { h, labelled, select } from "../shared/dom.js";
+import { titleOf } from "../shared/words.js";
 import { coalesced } from "./pacing.js";
 
 const RECENT_ACTIONS = 100;
@@ -26,11 +27,15 @@ export async function showRecap(table) {
     ],
     table.isGm ? "spectator" : "",
   );
-  const result = h("div");
+  const result = h("div", { class: "stack" });
 
   const update = coalesced(async () => {
-    const query = { ...spans[span.value], format: format.value, ...(reader.value && { as: reader.value }) };
-    result.replaceChildren(copyable("Recap text", await table.session.get("/recap", query), 14));
+    const query = { ...spans[span.value], ...(reader.value && { as: reader.value }) };
+    const [text, { characters }] = await Promise.all([
+      table.session.get("/recap", { ...query, format: format.value }),
+      table.session.get("/totals", query),
+    ]);
+    result.replaceChildren(copyable("Recap text", text, 12), totalsOf(Object.values(characters)));
   });
   await update();
   const choices = [
@@ -39,6 +44,25 @@ export async function showRecap(table) {
     table.isGm && labelled("As seen by", reader),
   ];
   await dialog("Recap", () => [h("div", { class: "fields", onchange: update }, choices), result]);
+}
+
+/** A column that holds only zeros is left out. @param {Fields[]} characters */
+function totalsOf(characters) {
+  if (!characters.length) return "";
+  const totals = Object.keys(characters[0]).filter(
+    (total) => total !== "name" && characters.some((character) => character[total]),
+  );
+  const head = ["character", ...totals].map((total) => h("th", { scope: "col" }, titleOf(total)));
+  const rows = characters.map((character) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, character.name),
+      totals.map((total) => h("td", {}, character[total])),
+    ),
+  );
+  const grid = h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
+  return h("section", { class: "totals", tabindex: 0, "aria-label": "Totals" }, grid);
 }
 
 /** @param {Table} table @returns {Promise<Record<string, Fields>>} */

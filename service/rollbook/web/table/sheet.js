@@ -1,8 +1,9 @@
 /** The character in hand, as far as this seat may see it. It lays out whatever fields the game sends. */
 
 import { button, byId, h, patch } from "../shared/dom.js";
-import { titleOf } from "../shared/words.js";
+import { titleOf, wordsFor } from "../shared/words.js";
 import { editCharacter } from "./builder.js";
+import { showChanges } from "./changes.js";
 import { changesOnly, commandForm } from "./forms.js";
 import { figure } from "./odds.js";
 import { single } from "./pacing.js";
@@ -69,16 +70,6 @@ function sheet(table, character) {
   ];
 }
 
-/** Empty for whatever is zero, false or absent. @param {any} value @returns {string} */
-function wordsFor(value) {
-  if (!value) return "";
-  if (Array.isArray(value)) return value.map(wordsFor).join(" · ");
-  if (typeof value !== "object") return String(value).replace(/^-/, "−");
-  if (value.name) return [value.name, value.rank ?? value.value].filter(Boolean).join("\u00a0");
-  const entries = Object.entries(value).filter(([, each]) => each !== null);
-  return entries.map(([name, each]) => `${titleOf(name)}\u00a0${wordsFor(each) || 0}`).join(" · ");
-}
-
 /** @param {Table} table @param {Character} sheet */
 function rulings(table, sheet) {
   const { id: character, hidden, npc } = sheet;
@@ -104,6 +95,7 @@ function rulings(table, sheet) {
     opens("XP", "award_xp", { characters: [character] }),
     button("Override", override, small),
     button("Edit", () => editCharacter(table, sheet), small),
+    button("Changes", () => showChanges(table, sheet), small),
     (npc || hidden) && button(hidden ? "Reveal" : "Hide", veil, small),
   );
 }
