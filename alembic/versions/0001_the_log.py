@@ -46,7 +46,7 @@ CREATE TABLE actions (
     at timestamptz NOT NULL,
     kind text NOT NULL,
     key text COLLATE "C",
-    fingerprint bytea,
+    fingerprint text,
     {VERSION},
     PRIMARY KEY (session, seq)
 );

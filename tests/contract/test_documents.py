@@ -16,6 +16,7 @@ from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.registry import SYSTEMS
 from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
 
+COMPONENTS = {"components": {"schemas": SCHEMAS}}
 PARSE_ASYNCAPI = """
 import { readFileSync } from "node:fs";
 import { Parser } from "@asyncapi/parser";
@@ -52,6 +53,31 @@ def test_every_command_and_event_is_typed(system):
 def test_every_command_and_event_has_an_example(union):
     names = [member["$ref"].rpartition("/")[2] for member in SCHEMAS[union]["oneOf"]]
     assert [name for name in names if "examples" not in SCHEMAS[name]] == []
+
+
+def texts_in(schema, seen):
+    """The schema of each string that a value may hold, as a field or as a key."""
+    if isinstance(schema, list):
+        for part in schema:
+            yield from texts_in(part, seen)
+    elif isinstance(schema, dict):
+        if (name := schema.get("$ref", "").rpartition("/")[2]) and name not in seen:
+            seen.add(name)
+            yield from texts_in(SCHEMAS[name], seen)
+        if schema.get("type") == "string":
+            yield schema
+        if isinstance(schema.get("additionalProperties"), dict):
+            yield schema.get("propertyNames", {})
+        yield from texts_in(
+            [part for key, part in schema.items() if key not in ("examples", "default")], seen
+        )
+
+
+def test_no_command_can_hold_a_nul():
+    """Postgres would refuse it, and with it the other sessions' commands in the same statement."""
+    texts = list(texts_in(SCHEMAS["Command"], set()))
+    assert len(texts) > 100
+    assert [text for text in texts if jsonschema_rs.is_valid(text | COMPONENTS, "a\0")] == []
 
 
 def test_a_field_that_a_player_may_not_get_is_not_required():

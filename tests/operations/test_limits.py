@@ -10,6 +10,7 @@ from rollbook.api.bodies import MAX_BODY
 from rollbook.protocols import MAX_HEAD
 from rollbook.store.sessions import MAX_TOKENS
 from rollbook.workers import MAX_FRAME
+from tests.bench import wire
 from tests.servers import ADMIN_TOKEN, bearer, sql
 
 JSON = {"Content-Type": "application/json"}
@@ -32,9 +33,16 @@ def test_a_body_may_reach_its_limit_and_no_further(rip):
 
 def test_headers_that_never_end_are_refused(server):
     assert server.http.get("/healthz", headers={"Cookie": "x" * (MAX_HEAD - 1000)}).status_code == 200
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as wire:
-        wire.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD + 1, b"x"))
-        assert b"unfinished after 65,536 bytes" in wire.recv(1000)
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD + 1, b"x"))
+        assert b"unfinished after 65,536 bytes" in connection.recv(1000)
+
+
+def test_a_nul_in_a_header_is_refused_before_it_can_reach_a_shared_commit(rip):
+    request = wire.request(f"{rip.path}/actions", rip.token, {"type": "roll", "dice": "1d6"})
+    with socket.create_connection(("127.0.0.1", rip.server.port), timeout=30) as connection:
+        connection.sendall(request.replace(b"Host:", b"Idempotency-Key: a\0b\r\nHost:"))
+        assert connection.recv(4096).startswith(b"HTTP/1.1 400 ")
 
 
 def test_a_frame_may_reach_its_limit_and_no_further(rip):

@@ -29,6 +29,12 @@ def test_six_posts_with_one_key_make_one_action(phil):
     assert len(phil.log()) == 1
 
 
+def test_a_key_may_hold_any_byte_that_a_header_can(phil):
+    headers = {"Idempotency-Key": b'"\\u0000\t\xff'}
+    assert phil.post(ROLL, headers=headers).json() == phil.post(ROLL, headers=headers).json()
+    assert len(phil.log()) == 1
+
+
 def test_a_key_cannot_be_used_for_another_command(phil):
     phil.post(ROLL, headers={"Idempotency-Key": "k"})
     reply = phil.post(ROLL | {"dice": "1d6"}, headers={"Idempotency-Key": "k"})

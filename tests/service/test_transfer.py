@@ -24,7 +24,7 @@ def fight(server):
         *book.CAST,
         *book.ROUND,
         {"type": "undo"},
-        {"type": "note", "text": "Ünïcode\r\n\u2028⚔"},
+        {"type": "note", "text": "Ünïcode\r\n\u2028⚔ \\u0000"},
     ]:
         gm.do(command)
     return gm
@@ -137,6 +137,9 @@ def test_a_damaged_file_is_refused_with_its_line(server, fight, damage, line, ca
         (lambda log: log[0].update(seq=2), "out of its place"),
         (lambda log: log.pop(2), "out of its place"),
         (lambda log: log[1]["stamp"].update(mark='"}'), "mark"),
+        (lambda log: log[1]["stamp"].update(at="2027-01-01T12:00:00+23:00"), "time"),
+        (lambda log: log[1]["stamp"].update(at="0001-01-01T00:00:00+01:00"), "time"),
+        (lambda log: log[1]["version"]["actor"].update(name="\\\0"), "NUL"),
         (lambda log: log[1].pop("stamp"), "cannot write"),
         (lambda log: log[1]["version"].update(audiences=[]), "audience"),
         (lambda log: log[1]["version"].update(round=2**40), "out of range"),

@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 from fastapi import Request, Response
 from msgspec.json import Decoder
+from starlette.requests import ClientDisconnect
 
 from rollbook.history.log import Head
 from rollbook.play.committing import tag
@@ -36,9 +37,13 @@ async def read(request: Request, decoder: Decoder[T], types: Collection[str] = (
 async def receive(request: Request) -> bytes:
     if (header(request, b"content-type") or "").partition(";")[0].strip().lower() != "application/json":
         raise Unsupported("unsupported_media_type", "Send the header Content-Type: application/json.")
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
+    body, more = b"", True
+    # `request.stream()` is an asynchronous generator, which the event loop is slow to keep track of.
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body, more = body + message["body"], message["more_body"]
         if len(body) > MAX_BODY:
             raise TooLarge("body_too_large", f"A request's body is at most {MAX_BODY:,} bytes.")
     return body

@@ -65,7 +65,8 @@ def _idempotency(request: Request, command: messages.Request) -> Idempotency | N
         raise Invalid(
             "invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.", "Idempotency-Key"
         )
-    return Idempotency(key, hashlib.sha256(msgspec.json.encode(command, order="deterministic")).digest()[:16])
+    body = msgspec.json.encode(command, order="deterministic")
+    return Idempotency(key, hashlib.sha256(body).hexdigest()[:32])
 
 
 def _heads(request: Request) -> list[str] | None:

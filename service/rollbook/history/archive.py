@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
@@ -70,6 +70,10 @@ def _chained(check: str, data: bytes | Raw) -> str:
     return sha256(check.encode() + data).hexdigest()[:16]
 
 
+def _is_plausible(time: datetime) -> bool:
+    return 1970 <= time.year < 9999 and abs(time.utcoffset() or timedelta()) <= timedelta(hours=14)
+
+
 class Scribe:
     """Writes the lines of one export, in order."""
 
@@ -109,6 +113,8 @@ class Reader:
         self._number = number
         with self._decoding("it is damaged or cut short"):
             record = self._records.decode(self._checked(line))
+        if rb"\u0000" in line.replace(rb"\\", b""):
+            raise self._refuse("it holds a NUL character, which no text may.")
         if fault := self._fault(record):
             raise self._refuse(fault)
         self._last = _Place(record.version.seq, record.version.slot)
@@ -146,8 +152,10 @@ class Reader:
             return "each event needs one audience."
         if not all(0 < number <= MAX_SEQ for number in (version.encounter or 1, version.round or 1)):
             return "its encounter or round is out of range."
+        if record.stamp and not _is_plausible(record.stamp.at):
+            return "its time is out of range."
         cast = version.screen.cast
-        if not all(who in cast and "\0" not in who for event in version.events for who in named(event)):
+        if not all(who in cast for event in version.events for who in named(event)):
             return "an event names a character who is not in its cast."
         return None
 

@@ -98,7 +98,7 @@ class Check(NamedTuple):
     head: int
     mark: str | None
     keyed_seq: int | None
-    fingerprint: bytes | None
+    fingerprint: str | None
 
 
 class Log:

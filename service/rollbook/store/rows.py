@@ -3,16 +3,23 @@
 from typing import Any, NamedTuple
 
 import msgspec
+from sqlalchemy import Table
 
 from rollbook.history.codec import Codec
 from rollbook.history.log import FORMAT, Action, Audience, Screen, Version
+from rollbook.store import tables
 from rollbook_rules.core.messages import Actor
 from rollbook_rules.core.secrecy import parties
 from rollbook_rules.dice.source import Origin
 
-Row = tuple[object, ...]
+Row = msgspec.Struct
 
-_encode = msgspec.json.Encoder().encode
+
+def _row_of(table: Table) -> type[Row]:
+    return msgspec.defstruct("Row", [str(column.name) for column in table.c], gc=False)
+
+
+_action, _revision, _event = map(_row_of, (tables.actions, tables.revisions, tables.events))
 _actor = msgspec.json.Decoder(Actor).decode
 _dice = msgspec.json.Decoder(dict[str, tuple[int, Origin]]).decode
 _screen = msgspec.json.Decoder(Screen).decode
@@ -21,7 +28,7 @@ _AUDIENCES = tuple(Audience)
 
 class Idempotency(NamedTuple):
     key: str
-    fingerprint: bytes
+    fingerprint: str
 
 
 class Rows(NamedTuple):
@@ -39,17 +46,18 @@ class Rows(NamedTuple):
         """The action with its own slot, but not the slots that it revised."""
         key, fingerprint = idempotency or (None, None)
         first = session, action.seq, action.mark, action.at, action.kind, key, fingerprint
-        self.actions.append(first + _version(action.version))
+        self.actions.append(_action(*first, *_version(action.version)))
         self._add_events(session, action.version)
 
     def add_revised(self, session: str, version: Version) -> None:
-        self.revisions.append((session, version.slot, version.seq, version.standing, *_version(version)))
+        first = session, version.slot, version.seq, version.standing
+        self.revisions.append(_revision(*first, *_version(version)))
         self._add_events(session, version)
 
     def _add_events(self, session: str, version: Version) -> None:
         for position, event in enumerate(version.events):
             self.events.append(
-                (
+                _event(
                     session,
                     version.slot,
                     version.seq,
@@ -59,21 +67,21 @@ class Rows(NamedTuple):
                     event.changes_state,
                     event.__struct_config__.tag,
                     *parties(event),
-                    _encode(event),
+                    event,
                 )
             )
 
 
-def _version(version: Version) -> Row:
+def _version(version: Version) -> tuple[object, ...]:
     return (
         FORMAT,
         version.news,
         version.encounter,
         version.round,
-        _encode(version.command),
-        _encode(version.actor),
-        _encode(version.dice),
-        _encode(version.screen),
+        version.command,
+        version.actor,
+        version.dice,
+        version.screen,
     )
 
 

@@ -77,7 +77,7 @@ actions = Table(
     Column("at", Time, nullable=False),
     Column("kind", Text, nullable=False),
     Column("key", Key),
-    Column("fingerprint", LargeBinary),
+    Column("fingerprint", Text),
     *_version(),
     Index("actions_by_key", "session", "key", unique=True, postgresql_where=text("key IS NOT NULL")),
     Index("actions_for_players", "session", "seq", postgresql_where=text("news < 2")),

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import asyncpg
+from msgspec.json import encode
 from sqlalchemy import text
 
 from rollbook.refusals import Unavailable
@@ -19,6 +20,12 @@ BULKY = 2000
 
 _COLUMNS = ", ".join(f"wanted.{name}" for name in actions.c.keys())  # noqa: SIM118
 
+# Rows travel as JSON, which msgspec writes several times faster than asyncpg does an array of records.
+_ROWS = {
+    table: f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json))" for table in Rows._fields
+}
+INSERTS = {table: Query(text(f"INSERT INTO {table} SELECT * FROM {rows}")) for table, rows in _ROWS.items()}
+
 # The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
 # token's row is locked, so that a revocation is wholly before or wholly after the commit.
 APPEND = Query(
@@ -26,7 +33,7 @@ APPEND = Query(
     WITH won AS (
         INSERT INTO actions
         SELECT {_COLUMNS}
-        FROM unnest(CAST(:actions AS actions[])) WITH ORDINALITY AS wanted
+        FROM {_ROWS["actions"]} WITH ORDINALITY AS wanted
         WHERE (
             SELECT true FROM tokens
             WHERE id = (CAST(:tokens AS text[]))[ordinality] AND revoked_at IS NULL FOR SHARE
@@ -37,10 +44,10 @@ APPEND = Query(
         RETURNING session
     ), revised AS (
         INSERT INTO revisions
-        SELECT * FROM unnest(CAST(:revisions AS revisions[])) WHERE session IN (SELECT session FROM won)
+        SELECT * FROM {_ROWS["revisions"]} WHERE session IN (SELECT session FROM won)
     ), recorded AS (
         INSERT INTO events
-        SELECT * FROM unnest(CAST(:events AS events[])) WHERE session IN (SELECT session FROM won)
+        SELECT * FROM {_ROWS["events"]} WHERE session IN (SELECT session FROM won)
     )
     SELECT session FROM won
     """)
@@ -131,9 +138,9 @@ async def _write(connection: Connection, batch: list[Append]) -> set[str]:
             connection,
             marks=[append.mark for append in batch],
             tokens=[append.token for append in batch],
-            actions=[row for append in batch for row in append.rows.actions],
-            revisions=[row for append in batch for row in append.rows.revisions],
-            events=[row for append in batch for row in append.rows.events],
+            actions=encode([row for append in batch for row in append.rows.actions]),
+            revisions=encode([row for append in batch for row in append.rows.revisions]),
+            events=encode([row for append in batch for row in append.rows.events]),
         )
     return {winner["session"] for winner in winners}
 
@@ -142,8 +149,8 @@ async def copy_in(connection: Connection, rows: Rows) -> None:
     """Add rows with no questions asked, a few at a time so that other sessions get their turn."""
     for table, records in rows._asdict().items():
         for start in range(0, len(records), BULKY):
-            piece = records[start : start + BULKY]
-            await connection.copy_records_to_table(table, records=piece, timeout=BULK_SECONDS)
+            piece = encode(records[start : start + BULKY])
+            await INSERTS[table].run(connection, BULK_SECONDS, **{table: piece})
 
 
 @contextmanager
