@@ -105,6 +105,15 @@ def test_sessions_are_replaced_only_on_request(source, backup):
     assert later.request("GET", "/state").status_code == 401
 
 
+def test_a_token_revoked_since_the_backup_stays_revoked(source, tmp_path):
+    gm, file = source.session("rip"), tmp_path / "games.zip"
+    leaked, safe = gm.invite("player"), gm.invite("player")
+    asyncio.run(backups.back_up(source.database, file))
+    gm.request("DELETE", f"/tokens/{leaked.token_id}")
+    restore(source.database, file)
+    assert [seat.request("GET", "/state").status_code for seat in (leaked, safe)] == [401, 200]
+
+
 def rewrite(path, member, change):
     with ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}

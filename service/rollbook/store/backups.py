@@ -25,6 +25,14 @@ KEPT = (tables.sessions, tables.tokens, tables.actions, tables.revisions, tables
 ALL = ", ".join(tables.metadata.tables)
 SCHEMA = "rollbook-schema"
 
+# A token that has leaked is no safer for a restore.
+REVOKED = "SELECT array_agg(id), array_agg(revoked_at) FROM tokens WHERE revoked_at IS NOT NULL"
+REVOKE_AGAIN = """
+    UPDATE tokens SET revoked_at = was.revoked_at
+    FROM unnest(CAST($1 AS text[]), CAST($2 AS timestamptz[])) AS was (id, revoked_at)
+    WHERE tokens.id = was.id
+"""
+
 
 class BadBackup(Exception):
     """Its message is one line for the operator."""
@@ -73,6 +81,7 @@ async def restore(url: str, archive: ZipFile, replace: bool) -> int:
             raise UnusableDatabase(
                 f"The database is not empty (sessions: {held:,}). --replace erases it first."
             )
+        (revoked,) = await connection.fetch(REVOKED)
         await _set_triggers(connection, "DISABLE")
         await connection.execute(f"TRUNCATE {ALL}")
         for table in KEPT:
@@ -81,6 +90,7 @@ async def restore(url: str, archive: ZipFile, replace: bool) -> int:
                     table.name, columns=_columns(table), source=cast(BinaryIO, rows)
                 )
         await _set_triggers(connection, "ENABLE")
+        await connection.execute(REVOKE_AGAIN, *revoked)
         await connection.execute(f"ANALYZE {ALL}")
         return await _sessions(connection)
 
