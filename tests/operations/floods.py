@@ -29,6 +29,7 @@ FLOODS = {
     "Rolls": lambda seat: call(seat, "/actions", ROLL),
     "Rolls of 1,000 dice": lambda seat: call(seat, "/actions", ROLL | {"dice": "1000d6"}),
     "Reads of state with 1,000 characters": lambda seat: call(seat, "/state"),
+    "Reads of an earlier state with 900": lambda seat: call(seat, "/state?at=9"),
     "Odds that use their whole budget": lambda seat: call(seat, "/previews", ROLL | {"dice": "10d10!kh5"}),
 }
 

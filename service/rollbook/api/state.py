@@ -11,7 +11,7 @@ from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.previews import asker
 from rollbook.refusals import NotFound
 from rollbook_rules.core.options import options
-from rollbook_rules.core.views import show_character, show_state, show_surroundings
+from rollbook_rules.core.views import show_character, show_surroundings
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"])
 
@@ -26,8 +26,7 @@ def unknown_character() -> NotFound:
 async def get_state(visitor: Visitor, at: At = None) -> Response:
     """Characters, the encounter, the clock and house rules. State at a past seq never changes."""
     head = await visitor.live.at(visitor.head, at)
-    state = show_state(visitor.live.system, head.state, not visitor.seat.viewer.gm)
-    return reply({"seq": head.seq, "mark": head.mark, **state}, head)
+    return reply(visitor.live.shown(head, visitor.seat.viewer), head)
 
 
 @router.get("/characters/{character}")

@@ -6,7 +6,6 @@ from rollbook.history.log import Head
 from rollbook.play.delivery import ACTIONS_PER_FRAME, encode, follow, frames_of
 from rollbook.play.gallery import Watcher
 from rollbook.play.live import LiveSession
-from rollbook_rules.core.views import show_state
 
 
 async def frames(
@@ -48,5 +47,4 @@ def _frame(kind: str, cursor: Head, **more: object) -> bytes:
 
 
 def _state(live: LiveSession, watcher: Watcher, cursor: Head) -> bytes:
-    state = show_state(live.system, cursor.state, not watcher.viewer.gm)
-    return _frame("state", cursor, state={"seq": cursor.seq, "mark": cursor.mark, **state})
+    return _frame("state", cursor, state=live.shown(cursor, watcher.viewer))

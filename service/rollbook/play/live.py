@@ -2,12 +2,16 @@
 
 import asyncio
 
+from msgspec import Raw
+
 from rollbook.history.log import NO_MARK, Head
-from rollbook.play.delivery import Delivery, follow
+from rollbook.history.screen import Viewer
+from rollbook.play.delivery import Delivery, encode, follow
 from rollbook.play.gallery import Gallery
 from rollbook.refusals import NotFound, Unauthorized
 from rollbook.store.folding import state_at
 from rollbook.store.log import Check, Log
+from rollbook_rules.core.views import show_state
 
 LONG_GAP = 100
 """Past this many actions, a snapshot is the quicker way to catch up."""
@@ -28,10 +32,19 @@ class LiveSession:
         self.waiting = 0
         self.outages = 0
         self.gallery = Gallery()
+        self._shown: dict[bool, bytes] = {}
 
     def advance(self, delivery: Delivery) -> None:
-        self.head = delivery.after
+        self.head, self._shown = delivery.after, {}
         self.gallery.publish(delivery)
+
+    def shown(self, head: Head, viewer: Viewer) -> Raw:
+        """The state as JSON. That of the current head is encoded once, however large a crowd asks for it."""
+        kept = self._shown if head is self.head else {}
+        if viewer.gm not in kept:
+            state = show_state(self.system, head.state, not viewer.gm)
+            kept[viewer.gm] = encode({"seq": head.seq, "mark": head.mark, **state})
+        return Raw(kept[viewer.gm])
 
     async def check(self, token: str, key: str | None = None) -> tuple[Check, bool]:
         """What the database says of the token and the key, and whether this copy is up to date."""
@@ -59,7 +72,7 @@ class LiveSession:
             for delivery in await follow(self.log, self.head, seq):
                 self.advance(delivery)
         if self.head.mark != mark:
-            self.head = Head(seq, mark, await state_at(self.log, seq, mark))
+            self.head, self._shown = Head(seq, mark, await state_at(self.log, seq, mark)), {}
             self.gallery.start_over()
 
     async def at(self, head: Head, seq: int | None) -> Head:
