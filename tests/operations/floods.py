@@ -4,6 +4,8 @@ import asyncio
 import resource
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import quantiles
 from time import perf_counter
@@ -42,30 +44,46 @@ async def ask(connection, request):
     return "served"
 
 
+def times_of(port, roll):
+    """It has a process of its own: reading a flood's replies would hold up this one's."""
+
+    async def keep_rolling():
+        table, times = await wire.dial(wire.Http, port), []
+        await table.ask(roll)
+        end = perf_counter() + SECONDS
+        while (began := perf_counter()) < end:
+            await table.ask(roll)
+            times.append(perf_counter() - began)
+            await asyncio.sleep(0.02)
+        return times
+
+    return uvloop.run(keep_rolling())
+
+
+def size_of(server):
+    return psutil.Process(server.process.pid).memory_info().rss >> 20
+
+
 async def measure(server, request):
-    """The times of another table's commands, the flood's statuses, and the server's largest size."""
+    """The times of another table's commands, the flood's statuses, and the server's size."""
 
     async def flood(connection):
         while True:
             statuses[await ask(connection, request)] += 1
 
-    statuses, times, sizes = Counter(), [], []
-    roll, table = call(server.session("rip"), "/actions", ROLL), await wire.dial(wire.Http, server.port)
-    await table.ask(roll)
+    statuses, roll = Counter(), call(server.session("rip"), "/actions", ROLL)
     connections = [await wire.dial(wire.Http, server.port) for _ in range(CONNECTIONS if request else 0)]
     floods = [asyncio.create_task(flood(connection)) for connection in connections]
     await asyncio.sleep(1)
-    end = perf_counter() + SECONDS
-    while (began := perf_counter()) < end:
-        await table.ask(roll)
-        times.append(perf_counter() - began)
-        sizes.append(psutil.Process(server.process.pid).memory_info().rss >> 20)
-        await asyncio.sleep(0.02)
+    size = size_of(server)
+    with ProcessPoolExecutor(1, get_context("spawn")) as other:
+        times = await asyncio.wrap_future(other.submit(times_of, server.port, roll))
+    memory = f"{size} to {size_of(server)} MiB"
     for task, connection in zip(floods, connections, strict=True):
         connection.transport.abort()
         task.cancel()
     cuts = [1000 * cut for cut in quantiles(times, n=100, method="inclusive")]
-    return f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.0f} ms, {sizes[0]} to {sizes[-1]} MiB, {dict(statuses)}"
+    return f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.0f} ms, {memory}, {dict(statuses)}"
 
 
 async def crowd(server):
@@ -76,7 +94,7 @@ async def crowd(server):
     for gm in tables:
         await asyncio.to_thread(gm.do, "note", text="To everyone")
     await asyncio.gather(*(socket.until(b"To everyone") for socket in sockets))
-    size = psutil.Process(server.process.pid).memory_info().rss >> 20
+    size = size_of(server)
     for socket in sockets:
         socket.transport.abort()
     return f"{len(sockets):,} sockets in one process each got an action: {size} MiB"
