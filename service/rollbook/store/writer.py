@@ -24,34 +24,41 @@ _COLUMNS = ", ".join(f"wanted.{name}" for name in actions.c.keys())  # noqa: SIM
 _ROWS = {
     table: f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json))" for table in Rows._fields
 }
-INSERTS = {table: Query(text(f"INSERT INTO {table} SELECT * FROM {rows}")) for table, rows in _ROWS.items()}
+_INSERT = {table: f"INSERT INTO {table} SELECT * FROM {rows}" for table, rows in _ROWS.items()}
+INSERTS = {table: Query(text(statement)) for table, statement in _INSERT.items()}
 
-# The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
-# token's row is locked, so that a revocation is wholly before or wholly after the commit.
-APPEND = Query(
-    text(f"""
-    WITH won AS (
-        INSERT INTO actions
-        SELECT {_COLUMNS}
-        FROM {_ROWS["actions"]} WITH ORDINALITY AS wanted
-        WHERE (
-            SELECT true FROM tokens
-            WHERE id = (CAST(:tokens AS text[]))[ordinality] AND revoked_at IS NULL FOR SHARE
-        ) AND (wanted.seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
-            SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
-        ))
-        ON CONFLICT DO NOTHING
-        RETURNING session
-    ), revised AS (
-        INSERT INTO revisions
-        SELECT * FROM {_ROWS["revisions"]} WHERE session IN (SELECT session FROM won)
-    ), recorded AS (
-        INSERT INTO events
-        SELECT * FROM {_ROWS["events"]} WHERE session IN (SELECT session FROM won)
+
+def _append(*tables: str) -> Query:
+    """Insert the actions that may follow their sessions' heads, and their rows of these tables.
+
+    The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
+    token's row is locked, so that a revocation is wholly before or wholly after the commit.
+    """
+    followers = "".join(
+        f", new_{table} AS ({_INSERT[table]} WHERE session IN (SELECT session FROM won))" for table in tables
     )
-    SELECT session FROM won
-    """)
-)
+    return Query(
+        text(f"""
+        WITH won AS (
+            INSERT INTO actions
+            SELECT {_COLUMNS}
+            FROM {_ROWS["actions"]} WITH ORDINALITY AS wanted
+            WHERE (
+                SELECT true FROM tokens
+                WHERE id = (CAST(:tokens AS text[]))[ordinality] AND revoked_at IS NULL FOR SHARE
+            ) AND (wanted.seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
+                SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
+            ))
+            ON CONFLICT DO NOTHING
+            RETURNING session
+        ){followers}
+        SELECT session FROM won
+        """)
+    )
+
+
+# Postgres would open a table and its indexes even to insert nothing.
+APPEND, APPEND_REVISING = _append("events"), _append("revisions", "events")
 
 
 class Append(NamedTuple):
@@ -133,13 +140,14 @@ class Writer:
 async def _write(connection: Connection, batch: list[Append]) -> set[str]:
     # One order of sessions for all processes, so that their batches cannot deadlock.
     batch.sort(key=attrgetter("session"))
+    revisions = [row for append in batch for row in append.rows.revisions]
     with reaching(), _committing():
-        winners = await APPEND.run(
+        winners = await (APPEND_REVISING if revisions else APPEND).run(
             connection,
             marks=[append.mark for append in batch],
             tokens=[append.token for append in batch],
             actions=encode([row for append in batch for row in append.rows.actions]),
-            revisions=encode([row for append in batch for row in append.rows.revisions]),
+            revisions=encode(revisions),
             events=encode([row for append in batch for row in append.rows.events]),
         )
     return {winner["session"] for winner in winners}
