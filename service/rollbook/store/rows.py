@@ -1,9 +1,11 @@
 """Actions to rows and back. A row lists its values in the order of its table's columns."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Table
+from msgspec.structs import astuple
+from sqlalchemy import JSON, Table
 
 from rollbook.history.codec import Codec
 from rollbook.history.log import FORMAT, Action, Audience, Screen, Version
@@ -83,6 +85,15 @@ def _version(version: Version) -> tuple[object, ...]:
         version.dice,
         version.screen,
     )
+
+
+def as_records(table: str, rows: list[Row]) -> Iterator[tuple[object, ...]]:
+    """For COPY, which takes each JSON column already encoded."""
+    columns = zip(tables.metadata.tables[table].c, zip(*map(astuple, rows), strict=True), strict=True)
+    encoded = [
+        map(msgspec.json.encode, values) if isinstance(c.type, JSON) else values for c, values in columns
+    ]
+    return zip(*encoded, strict=True)
 
 
 def version_from(row: Any, codec: Codec) -> Version:

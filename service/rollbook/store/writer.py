@@ -12,7 +12,7 @@ from sqlalchemy import text
 
 from rollbook.refusals import Unavailable
 from rollbook.store.database import BULK_SECONDS, LOST, QUERY_SECONDS, Connection, Database, Query, reaching
-from rollbook.store.rows import Rows
+from rollbook.store.rows import Rows, as_records
 from rollbook.store.tables import actions
 
 BULKY = 2000
@@ -24,8 +24,6 @@ _COLUMNS = ", ".join(f"wanted.{name}" for name in actions.c.keys())  # noqa: SIM
 _ROWS = {
     table: f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json))" for table in Rows._fields
 }
-_INSERT = {table: f"INSERT INTO {table} SELECT * FROM {rows}" for table, rows in _ROWS.items()}
-INSERTS = {table: Query(text(statement)) for table, statement in _INSERT.items()}
 
 
 def _append(*tables: str) -> Query:
@@ -35,7 +33,10 @@ def _append(*tables: str) -> Query:
     token's row is locked, so that a revocation is wholly before or wholly after the commit.
     """
     followers = "".join(
-        f", new_{table} AS ({_INSERT[table]} WHERE session IN (SELECT session FROM won))" for table in tables
+        f""", new_{table} AS (
+            INSERT INTO {table} SELECT * FROM {_ROWS[table]} WHERE session IN (SELECT session FROM won)
+        )"""
+        for table in tables
     )
     return Query(
         text(f"""
@@ -157,8 +158,8 @@ async def copy_in(connection: Connection, rows: Rows) -> None:
     """Add rows with no questions asked, a few at a time so that other sessions get their turn."""
     for table, records in rows._asdict().items():
         for start in range(0, len(records), BULKY):
-            piece = encode(records[start : start + BULKY])
-            await INSERTS[table].run(connection, BULK_SECONDS, **{table: piece})
+            piece = as_records(table, records[start : start + BULKY])
+            await connection.copy_records_to_table(table, records=piece, timeout=BULK_SECONDS)
 
 
 @contextmanager
