@@ -64,7 +64,7 @@ CREATE TABLE revisions (
     PRIMARY KEY (session, slot, seq)
 );
 CREATE INDEX revisions_by_seq ON revisions (session, seq, slot);
-CREATE INDEX revisions_by_round ON revisions (session, encounter, round, slot);
+CREATE INDEX revisions_by_round ON revisions (session, encounter, round, slot) WHERE encounter IS NOT NULL;
 
 CREATE TABLE events (
     session text COLLATE "C",
@@ -96,6 +96,15 @@ CREATE TABLE snapshots (
 
 LOG = ("actions", "revisions", "events")
 
+# Statistics describe the sessions that ANALYZE last saw. Of a newer one the planner would expect a single
+# row, and so take any index that begins with `session` to be as good as the right one.
+UNSAMPLED = {
+    "actions": ("session", "seq", "encounter", "round"),
+    "revisions": ("session", "slot", "seq", "encounter", "round"),
+    "events": ("session", "slot", "seq", "type", "character", "other"),
+    "snapshots": ("session", "program", "slot", "seq"),
+}
+
 FUNCTIONS = {
     "refuse_change": """
         RAISE EXCEPTION 'The log is append-only: % on % is refused', TG_OP, TG_TABLE_NAME;
@@ -120,6 +129,9 @@ TRIGGERS = {
 def upgrade() -> None:
     for statement in TABLES.split(";"):
         op.execute(statement)
+    for table, columns in UNSAMPLED.items():
+        for column in columns:
+            op.execute(f"ALTER TABLE {table} ALTER {column} SET STATISTICS 0")
     for name, body in FUNCTIONS.items():
         definition = f"$$ BEGIN {body} RETURN NULL; END $$"
         op.execute(f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS {definition}")

@@ -95,7 +95,7 @@ revisions = Table(
     Column("standing", Boolean, nullable=False),
     *_version(),
     Index("revisions_by_seq", "session", "seq", "slot"),
-    Index("revisions_by_round", "session", "encounter", "round", "slot"),
+    Index("revisions_by_round", "session", "encounter", "round", "slot", postgresql_where=_fighting),
 )
 
 # `character` is whom the event is about, and `other` is the other party to it.

@@ -1,0 +1,34 @@
+"""Queries read what their job needs, whatever Postgres last learned of the tables."""
+
+from tests.bench.seeding import campaign, stored
+from tests.operations.program import eventually
+from tests.servers import Seat, Server, sql
+
+EVENTS = 20_000
+OTHERS = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+
+
+def rows_read(database):
+    """A connection adds its counts when it closes."""
+    eventually(lambda: not sql(database, OTHERS))
+    return sql(database, "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes")[0][0]
+
+
+async def test_a_session_that_is_newer_than_the_statistics_is_not_scanned(database):
+    with Server(database):
+        for table in ("actions", "revisions", "events", "snapshots"):
+            sql(database, f"ALTER TABLE {table} SET (autovacuum_enabled = false)")
+        await stored(database, campaign(5, EVENTS))
+        sql(database, "VACUUM ANALYZE")
+    before = rows_read(database)
+    founded = await stored(database, campaign(5, EVENTS))
+    imported = rows_read(database)
+    assert EVENTS / 2 < imported - before < 4 * EVENTS
+
+    with Server(database) as server:
+        gm = Seat(server, founded.id, founded.gm_token)
+        gm.do("undo")
+        gm.state(at=1050)
+        for path in ("/actions", "/totals", "/recap"):
+            assert gm.request("GET", path, params={"encounter": 4, "round": 20}).is_success
+    assert rows_read(database) - imported < EVENTS / 2
