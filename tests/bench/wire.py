@@ -7,7 +7,8 @@ UPGRADE = (
     "GET {} HTTP/1.1\r\nHost: bench\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
-PING = 0x89
+PING = b"\x89\x04"
+"""The start of the server's ping, which may come amid other frames. No JSON holds these bytes."""
 
 
 def request(path, token, body=None):
@@ -54,11 +55,15 @@ class Socket(asyncio.Protocol):
 
     def data_received(self, data):
         self.size += len(data)
-        if data[0] == PING and len(data) == 2 + data[1]:
-            self.send(data[2:], opcode=0xA)
+        # Looking for one byte is many times quicker than looking for two.
+        if PING[0] in data and (ping := data.rfind(PING)) >= 0:
+            self.send(data[ping + 2 : ping + 6], opcode=0xA)
         if self.hear:
             self.hear(data)
         self.tail = (self.tail + data[-self.window :])[-self.window :]
+        self._look()
+
+    def connection_lost(self, error):
         self._look()
 
     window = 8192
@@ -72,6 +77,8 @@ class Socket(asyncio.Protocol):
         if self.wanted and self.wanted in self.tail:
             self.wanted, self.tail = None, self.tail.rpartition(self.wanted)[2]
             self.found.set_result(None)
+        elif self.wanted and self.transport.is_closing() and not self.found.done():
+            self.found.set_exception(ConnectionError(f"The socket closed after {self.tail[-60:]!r}"))
 
     def send(self, payload, opcode=0x1):
         size = len(payload)
