@@ -9,6 +9,7 @@ from rollbook.history.codec import REVISIONS
 from rollbook_rules.refusal import Refusal
 from rollbook_rules.registry import SYSTEMS
 from tests.rules.game import Game, plain
+from tests.rules.phil.playing import send
 from tests.service.seeded import MOVES
 
 GAMES = 8
@@ -26,23 +27,17 @@ RARITIES = {
 }
 
 
-def play(game, command):
-    return game.do(
-        command["type"], **{name: value for name, value in command.items() if name != "type"}
-    ).events
-
-
 def events_of(system):
     moves, game = MOVES[system.name], Game(system)
     for command in [*moves.opening(), *RARITIES[system.name]]:
-        yield from play(game, command)
+        yield from send(game, command).events
     for seed in range(GAMES):
         game, rng = Game(system, seed), random.Random(seed)
         for command in moves.opening():
-            play(game, command)
+            send(game, command)
         for _ in range(LENGTH):
             with suppress(Refusal):
-                yield from play(game, moves.random_move(rng, game.view()))
+                yield from send(game, moves.random_move(rng, game.view())).events
     yield from (plain(revision.event(seq=7)) for revision in REVISIONS)
 
 

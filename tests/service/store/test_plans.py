@@ -1,5 +1,6 @@
 """Queries read what their job needs, whatever Postgres last learned of the tables."""
 
+from rollbook.store.migrating import migrate
 from tests.bench.seeding import campaign, stored
 from tests.operations.program import eventually
 from tests.servers import Seat, Server, sql
@@ -15,11 +16,11 @@ def rows_read(database):
 
 
 async def test_a_session_that_is_newer_than_the_statistics_is_not_scanned(database):
-    with Server(database):
-        for table in ("actions", "revisions", "events", "snapshots"):
-            sql(database, f"ALTER TABLE {table} SET (autovacuum_enabled = false)")
-        await stored(database, campaign(5, EVENTS))
-        sql(database, "VACUUM ANALYZE")
+    await migrate(database)
+    for table in ("actions", "revisions", "events", "snapshots"):
+        sql(database, f"ALTER TABLE {table} SET (autovacuum_enabled = false)")
+    await stored(database, campaign(5, EVENTS))
+    sql(database, "VACUUM ANALYZE")
     before = rows_read(database)
     founded = await stored(database, campaign(5, EVENTS))
     imported = rows_read(database)
