@@ -20,7 +20,8 @@ from rollbook.logs import start_logging
 from rollbook.refusals import CannotStart
 from rollbook.settings import Settings
 from rollbook.store.cluster import Cluster, ClusterError, default_data_dir
-from rollbook.store.migrating import UnusableDatabase, migrate
+from rollbook.store.connecting import UnusableDatabase
+from rollbook.store.migrating import migrate
 
 SPARE_FILES = 1000
 """Descriptors that websockets may not take, so that requests and the database always get one."""

@@ -11,7 +11,7 @@ import pytest
 
 from rollbook.store import backups
 from rollbook.store.cluster import Cluster
-from rollbook.store.migrating import UnusableDatabase
+from rollbook.store.connecting import UnusableDatabase
 from tests.operations.program import eventually, fails, succeeds
 from tests.servers import Server, new_database, sql
 

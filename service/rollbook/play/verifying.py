@@ -8,10 +8,11 @@ import msgspec
 from rollbook.history.retelling import reproduces
 from rollbook.refusals import NotFound
 from rollbook.store import sessions
+from rollbook.store.connecting import connect
 from rollbook.store.database import Database
 from rollbook.store.folding import SAVED, SNAPSHOT_EVERY, fold_slots, history_changed, nearest_snapshot
 from rollbook.store.log import Log
-from rollbook.store.migrating import connect, require_schema
+from rollbook.store.migrating import require_schema
 from rollbook.store.sessions import Session
 from rollbook_rules.core.messages import fold
 from rollbook_rules.core.state import AnyState

@@ -17,8 +17,9 @@ from sqlalchemy import Table
 
 from rollbook.store import tables
 from rollbook.store.cluster.creation import flush_folder
-from rollbook.store.database import LOST, Connection
-from rollbook.store.migrating import UnusableDatabase, connect, migrate, one_line, require_schema, schema
+from rollbook.store.connecting import LOST, UnusableDatabase, connect, one_line
+from rollbook.store.database import Connection
+from rollbook.store.migrating import migrate, require_schema, schema
 
 KEPT = (tables.sessions, tables.tokens, tables.actions, tables.revisions, tables.events)
 """Snapshots are left out: reads write them again."""

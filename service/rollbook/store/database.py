@@ -13,6 +13,7 @@ from sqlalchemy import ClauseElement
 from sqlalchemy.dialects.postgresql.asyncpg import dialect
 
 from rollbook.refusals import Unavailable
+from rollbook.store.connecting import LOST, open_connection
 from rollbook.store.pulse import Pulse
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ else:
 CONNECT_SECONDS = 2
 QUERY_SECONDS = 10
 BULK_SECONDS = 600
-
-LOST = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError, asyncpg.PostgresConnectionError)
-"""The connection failed or timed out, so a statement may or may not have run."""
 
 REFUSED = (
     asyncpg.InsufficientResourcesError,
@@ -91,7 +89,7 @@ class Database:
         self._pulse = Pulse(url, self._hang_up)
 
     async def __aenter__(self) -> Self:
-        probe = await asyncpg.connect(self.url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+        probe = await open_connection(self.url, CONNECT_SECONDS)
         # A pooler makes up the process id that it announces.
         self.shared = probe.get_server_pid() != await probe.fetchval("SELECT pg_backend_pid()")
         await probe.close()
@@ -109,9 +107,7 @@ class Database:
     async def connect(self, *_: object, **__: object) -> "asyncpg.Connection[asyncpg.Record]":
         if self._pulse.silent:
             raise TimeoutError("The database has stopped answering")
-        connection = await asyncpg.connect(
-            self.url, timeout=CONNECT_SECONDS, statement_cache_size=0 if self.shared else 200
-        )
+        connection = await open_connection(self.url, CONNECT_SECONDS, statements=0 if self.shared else 200)
         self._connections.add(connection)
         await connection.set_type_codec(
             "json", schema="pg_catalog", format="binary", encoder=bytes, decoder=bytes

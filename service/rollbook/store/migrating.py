@@ -13,13 +13,10 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from rollbook.store import database
+from rollbook.store.connecting import UnusableDatabase, connect, one_line
 
 OLDEST_POSTGRES = 15
 MIGRATION_LOCK = 0x726F6C6C
-
-
-class UnusableDatabase(Exception):
-    """Its message is one line for the operator, with no password in it."""
 
 
 def scripts() -> Path:
@@ -31,19 +28,6 @@ def scripts() -> Path:
 def schema() -> str:
     """The revision that this program runs on."""
     return str(ScriptDirectory(scripts()).get_current_head())
-
-
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
-    try:
-        return await asyncpg.connect(url, timeout=5, statement_cache_size=0)
-    except ValueError as error:
-        # The parser's own words may quote a part of the password.
-        form = (
-            "postgresql://USER:PASSWORD@HOST:PORT/NAME, with any punctuation in the password percent-encoded"
-        )
-        raise UnusableDatabase(f"The database URL is not valid. Its form is {form}.") from error
-    except (*database.LOST, asyncpg.PostgresError) as error:
-        raise UnusableDatabase(f"Cannot reach the database: {one_line(error)}") from error
 
 
 async def require_schema(connection: database.Connection, task: str) -> None:
@@ -98,7 +82,3 @@ def _upgrade(connection: Connection) -> None:
             f"The database has schema {current}, which is newer than this program: upgrade Rollbook."
         )
     command.upgrade(config, "head")
-
-
-def one_line(error: BaseException | None) -> str:
-    return " ".join(str(error).split()) or "it did not answer"

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 import asyncpg
 
+from rollbook.store.connecting import open_connection
+
 PAUSE_SECONDS = 1
 SILENCE_SECONDS = 3
 SLICES = 12
@@ -48,7 +50,7 @@ class Pulse:
         # An error is an answer too, and requests get their own just as quickly.
         with suppress(Exception):
             if self._connection is None or self._connection.is_closed():
-                self._connection = await asyncpg.connect(self._url, statement_cache_size=0)
+                self._connection = await open_connection(self._url, 2 * SILENCE_SECONDS)
             await self._connection.execute("SELECT")
 
     def _hang_up(self) -> None:

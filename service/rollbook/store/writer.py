@@ -11,7 +11,8 @@ from msgspec.json import encode
 from sqlalchemy import text
 
 from rollbook.refusals import Unavailable
-from rollbook.store.database import BULK_SECONDS, LOST, QUERY_SECONDS, Connection, Database, Query, reaching
+from rollbook.store.connecting import LOST
+from rollbook.store.database import BULK_SECONDS, QUERY_SECONDS, Connection, Database, Query, reaching
 from rollbook.store.rows import Rows, as_records
 from rollbook.store.tables import actions
 
