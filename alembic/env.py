@@ -1,8 +1,10 @@
-"""Alembic runs on the connection that `rollbook.store.migrating` hands it."""
+"""Alembic only writes out the migrations' SQL, which `rollbook.store.migrating` runs."""
 
 from alembic import context
 
-from rollbook.store.tables import metadata
+from rollbook.store.tables import VERSION_TABLE
 
-context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
+context.configure(
+    url="postgresql+asyncpg://", literal_binds=True, transactional_ddl=False, version_table=VERSION_TABLE
+)
 context.run_migrations()

@@ -12,8 +12,12 @@ os.register_at_fork(after_in_child=_unused.clear)
 
 def roll_die(sides: int) -> int:
     while True:
-        if not _unused:
+        # Threads roll too, so a look before the pop would prove nothing.
+        try:
+            number = _unused.pop()
+        except IndexError:
             _unused.extend(array("I", os.urandom(1024)))
+            continue
         # The few numbers past the last whole multiple of `sides` would favour low faces.
-        if (number := _unused.pop()) < SPAN - SPAN % sides:
+        if number < SPAN - SPAN % sides:
             return number % sides + 1

@@ -9,6 +9,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from threading import Thread
@@ -19,15 +20,16 @@ from pydantic import SecretStr, ValidationError
 from rollbook.logs import start_logging
 from rollbook.refusals import CannotStart
 from rollbook.settings import Settings
+from rollbook.store.backups import BadBackup, back_up
 from rollbook.store.cluster import Cluster, ClusterError, default_data_dir
 from rollbook.store.connecting import UnusableDatabase
-from rollbook.store.migrating import migrate
+from rollbook.store.migrating import is_outdated, migrate
 
 SPARE_FILES = 1000
 """Descriptors that websockets may not take, so that requests and the database always get one."""
 STALL_SECONDS = 60
 
-CANNOT_START = (CannotStart, ClusterError, UnusableDatabase)
+CANNOT_START = (CannotStart, BadBackup, ClusterError, UnusableDatabase)
 
 
 def settings_with(**options: Any) -> Settings:
@@ -44,9 +46,9 @@ def serve(settings: Settings, demo: bool) -> None:
     from rollbook import workers
 
     workers.exit_on_signals()
-    data_dir = settings.data_dir or default_data_dir()
+    data_dir = _data_dir(settings)
     with listen(settings.host, settings.port) as listener, database(settings) as url:
-        asyncio.run(migrate(url))
+        bring_up_to_date(settings, url)
         token_file = None if settings.admin_token else data_dir / "admin-token"
         admin_token = settings.admin_token or _kept_token(data_dir / "admin-token")
         settings = settings.model_copy(update={"database_url": SecretStr(url), "admin_token": admin_token})
@@ -61,6 +63,25 @@ def serve(settings: Settings, demo: bool) -> None:
 
             Thread(target=stage, args=(address, admin_token.get_secret_value()), daemon=True).start()
         workers.run(settings.model_copy(update={"max_sockets": _make_room(settings.max_sockets)}), listener)
+
+
+def bring_up_to_date(settings: Settings, url: str) -> None:
+    """Migrate the database. The private cluster has nobody else to back it up first."""
+    if not settings.database_url and asyncio.run(is_outdated(url)):
+        asyncio.run(back_up(url, path := new_backup_path(settings, "before-upgrade")))
+        print(f"The database needs migrating. It is saved as it was in {path}", flush=True)
+    asyncio.run(migrate(url))
+
+
+def new_backup_path(settings: Settings, reason: str) -> Path:
+    """A name in the data folder, for a backup that Rollbook makes unasked."""
+    folder = _data_dir(settings) / "backups"
+    try:
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise BadBackup(f"Cannot save a backup in {folder}: {error.strerror}.") from None
+    return folder / f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.zip"
 
 
 @contextmanager
@@ -87,7 +108,11 @@ def database_in_use(settings: Settings, create: bool = True) -> Iterator[str]:
 
 
 def _cluster(settings: Settings) -> Cluster:
-    return Cluster(settings.data_dir or default_data_dir(), settings.postgres_bin)
+    return Cluster(_data_dir(settings), settings.postgres_bin)
+
+
+def _data_dir(settings: Settings) -> Path:
+    return (settings.data_dir or default_data_dir()).expanduser()
 
 
 def _make_room(sockets: int) -> int:

@@ -35,5 +35,16 @@ class Unavailable(Refusal):
     """The database cannot serve the request just now."""
 
 
+class Outdated(Unavailable):
+    """A newer Rollbook has written what this process would have to read."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("outdated_process", f"{cause}: this process needs upgrading.")
+
+
+def no_such_session() -> NotFound:
+    return NotFound("no_such_session", "There is no such session, or the token is for another.")
+
+
 class CannotStart(Exception):
     """Its message is one line for the operator."""

@@ -6,14 +6,14 @@ from itertools import cycle
 import msgspec
 from msgspec.structs import replace
 
+from rollbook.history.archive import Record, Stamp
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.revisions import Undo, Undone
 from rollbook.play.committing import stamp
 from rollbook.play.founding import founding
-from rollbook.play.transfer import fold_draft
+from rollbook.play.loading import Loader
 from rollbook.store.database import Database
-from rollbook.store.rows import Rows
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
 from tests.rules.game import GM
@@ -63,16 +63,14 @@ async def stored(url, actions):
         database.connection() as connection,
         founding(database, connection, "A long campaign", PHIL) as (founded, draft),
     ):
-        rows = Rows.none()
+        loader = Loader(draft)
         for action in actions:
-            rows.add(founded.id, action)
             for version in action.revised:
-                rows.add_revised(founded.id, version)
-            if len(rows.actions) == 2000:
-                await draft.add(rows)
-                rows = Rows.none()
-        await draft.add(rows)
-        await fold_draft(draft)
+                await loader.add(Record(version=version), size=1000)
+            await loader.add(
+                Record(stamp=Stamp(mark=action.mark, at=action.at), version=action.version), size=1000
+            )
+        await loader.flush()
     return founded
 
 

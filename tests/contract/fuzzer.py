@@ -27,6 +27,7 @@ CHECKS_OFF = [
     positive_data_acceptance,
 ]
 COMMANDING = ("post_action", "preview_action")
+MANAGING = ("erase_session", "change_session")
 CAST = dict.fromkeys(["character", "characters", "attacker", "attackers", "caster", "healer"], ("p1", "p2"))
 CAST |= dict.fromkeys(["target", "targets"], ("n1", "p2"))
 
@@ -115,7 +116,10 @@ class Fuzzer:
     def _aim(self, case):
         """Random ids name nothing. Most valid cases get real ones, and lose most of their optional parts."""
         name, path, is_valid = _name(case), case.path_parameters, case.meta.generation.mode.is_positive
-        if "session" in path and path["session"] not in self.tokens:
+        if name == "change_session":
+            # It may erase the session, which the requests that follow would need.
+            path["session"] = self.server.session(self.system).session
+        elif "session" in path and path["session"] not in self.tokens:
             # Erasing an earlier scenario's session would make a replay of this one differ.
             path["session"] = "nothing" if name == "erase_session" else self.seat.session
         self._recast(path)
@@ -139,7 +143,7 @@ class Fuzzer:
                 fields[name] = [*CAST[name][: len(fields[name])]]
 
     def _token(self, case):
-        if OPERATIONS[_name(case)]["security"] == [{"admin": []}]:
+        if OPERATIONS[_name(case)]["security"] == [{"admin": []}] or _name(case) in MANAGING:
             return bearer(ADMIN_TOKEN)
         return bearer(self.tokens.get(case.path_parameters.get("session"), self.seat.token))
 

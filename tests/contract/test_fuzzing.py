@@ -10,7 +10,7 @@ from tests.service.seeded import SeededServer
 ATTACKS = {"rip": "rip.strike", "phil": "phil.attack"}
 # These take an id or a file that no generator would guess. The links lead to all but the import.
 NEED_A_REAL_ONE = ("erase_session", "revoke_token", "get_system", "get_action", "import_session")
-GMS_OWN = ("list_changes", "export_session", "fork_session", "create_token", "list_tokens")
+GMS_OWN = ("list_changes", "export_session", "fork_session", "create_token", "list_tokens", "confirm_tokens")
 
 
 @pytest.fixture

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from rollbook.history.codec import REVISIONS, codec_of
-from rollbook.history.log import FORMAT
+from rollbook.history.formats import FORMAT
 from rollbook.store.cluster import Cluster
 from rollbook_rules.core.messages import tag_of
 from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.registry import SYSTEMS
-from tests.formats import phil_script, rip_script
+from tests.formats import phil_script, rip_script, shapes
 from tests.operations.program import succeeds
 from tests.servers import new_database
 from tests.service.seeded import SeededServer
@@ -130,6 +130,7 @@ def freeze(database, folder):
         _, sessions["fork"] = fork(seats["phil"], phil_script.FORK_AT)
     print(succeeds("verify", database_url=database), end="")
     succeeds("backup", folder / "backup.zip", database_url=database)
+    shapes.write(folder)
     expected = json.dumps({"sessions": sessions}, ensure_ascii=False, separators=(",", ":"))
     (folder / "expected.json.gz").write_bytes(gzip.compress(expected.encode(), mtime=0))
 

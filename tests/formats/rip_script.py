@@ -2,7 +2,7 @@
 
 from itertools import cycle, islice
 
-from rollbook.store.folding import SNAPSHOT_EVERY
+from rollbook.store.snapshots import SNAPSHOT_EVERY
 from tests.rules.rip.moves import GOBLIN, MAIL, SHEETS, SPELLS
 
 # The purpose and the role in a die's key, for each place where the rules roll.

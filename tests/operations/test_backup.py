@@ -1,6 +1,5 @@
 """`rollbook backup` and `restore`, on an outside Postgres and on the private cluster."""
 
-import asyncio
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -12,6 +11,8 @@ import pytest
 from rollbook.store import backups
 from rollbook.store.cluster import Cluster
 from rollbook.store.connecting import UnusableDatabase
+from rollbook.store.tables import SCHEMA
+from tests.operations.backing_up import back_up, restore
 from tests.operations.program import eventually, fails, succeeds
 from tests.servers import Server, new_database, sql
 
@@ -29,12 +30,11 @@ def play(server):
 
 
 def rows(url):
-    return [sql(url, f"SELECT t::text FROM {table.name} t ORDER BY 1") for table in backups.KEPT]
-
-
-def restore(url, path, replace=True):
-    with backups.opened(path) as archive:
-        return asyncio.run(backups.restore(url, archive, replace))
+    """All but the installation that each token is confirmed in."""
+    return [
+        sql(url, f"SELECT (to_jsonb(t) - 'confirmed_in')::text FROM {table} t ORDER BY 1")
+        for table in backups.TABLES[SCHEMA]
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def source(cluster):
 
 @pytest.fixture
 def backup(source, tmp_path):
-    asyncio.run(backups.back_up(source.database, tmp_path / "backup.zip"))
+    back_up(source.database, tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
 
 
@@ -67,7 +67,7 @@ def test_the_private_cluster_is_backed_up_while_it_serves_and_restored_into_a_ne
         state, log = gm.state(), gm.log()
         assert succeeds("backup", file, "--data-dir", old) == f"Backed up 1 session to {file}.\n"
         gm.do(ROLL)
-    succeeds("restore", file, "--data-dir", new)
+    succeeds("restore", file, "--confirm-tokens", "--data-dir", new)
     assert not Cluster(new).running()
     with Server(None, data_dir=new) as server:
         gm = gm.at(server)
@@ -86,7 +86,7 @@ def test_play_may_go_on_through_a_backup_and_a_restore(source, tmp_path):
         players = [threads.submit(keep_rolling) for _ in range(3)]
         try:
             eventually(lambda: gm.state()["seq"] > 20)
-            asyncio.run(backups.back_up(source.database, file))
+            back_up(source.database, file)
             lost = gm.do("note", text="After the backup")
             restore(source.database, file)
         finally:
@@ -97,21 +97,19 @@ def test_play_may_go_on_through_a_backup_and_a_restore(source, tmp_path):
     assert all(action["events"] and action["mark"] != lost["mark"] for action in log)
 
 
-def test_sessions_are_replaced_only_on_request(source, backup):
+def test_sessions_are_replaced_only_on_request_and_are_saved_first(source, backup, tmp_path):
     later = source.session("phil")
     assert "--replace" in fails("restore", backup, "--database", source.database)
     assert later.state()["seq"] == 0
-    succeeds("restore", backup, "--replace", "--database", source.database)
+    later.do(ROLL)
+    before, where = rows(source.database), ("--database", source.database, "--data-dir", tmp_path / "data")
+    said = succeeds("restore", backup, "--replace", *where)
     assert later.request("GET", "/state").status_code == 401
 
-
-def test_a_token_revoked_since_the_backup_stays_revoked(source, tmp_path):
-    gm, file = source.session("rip"), tmp_path / "games.zip"
-    leaked, safe = gm.invite("player"), gm.invite("player")
-    asyncio.run(backups.back_up(source.database, file))
-    gm.request("DELETE", f"/tokens/{leaked.token_id}")
-    restore(source.database, file)
-    assert [seat.request("GET", "/state").status_code for seat in (leaked, safe)] == [401, 200]
+    (saved,) = (tmp_path / "data/backups").iterdir()
+    assert str(saved) in said and stat.S_IMODE(saved.stat().st_mode) == 0o600
+    succeeds("restore", saved, "--replace", "--confirm-tokens", *where)
+    assert rows(source.database) == before and later.state()["seq"] == 1
 
 
 def rewrite(path, member, change):
@@ -140,17 +138,17 @@ def test_a_damaged_backup_is_refused(backup, database, damage):
         restore(database, backup)
 
 
-def test_a_backup_of_another_schema_is_refused(backup, database):
-    rewrite(backup, backups.SCHEMA, lambda _: b"9999")
-    with pytest.raises(backups.BadBackup, match="9999"):
+def test_a_backup_of_a_newer_schema_is_refused(backup, database):
+    rewrite(backup, backups.SCHEMA_FILE, lambda _: b"9999")
+    with pytest.raises(backups.BadBackup, match="9999, which is newer"):
         restore(database, backup)
 
 
 def test_a_backup_overwrites_nothing_and_leaves_nothing_when_it_fails(source, backup, database):
     folder, before = backup.parent, backup.read_bytes()
     with pytest.raises(backups.BadBackup, match="already exists"):
-        asyncio.run(backups.back_up(source.database, backup))
-    with pytest.raises(UnusableDatabase, match="no Rollbook tables"):
-        asyncio.run(backups.back_up(database, folder / "empty.zip"))
+        back_up(source.database, backup)
+    with pytest.raises(UnusableDatabase, match="none of Rollbook's tables"):
+        back_up(database, folder / "empty.zip")
     assert "There is no database in" in fails("backup", folder / "typo.zip", "--data-dir", folder / "typo")
     assert list(folder.iterdir()) == [backup] and backup.read_bytes() == before

@@ -188,7 +188,7 @@ def test_a_silent_socket_and_a_queue_of_unknown_tokens_are_both_cut_short(databa
         gm = server.session("rip")
         with gm.socket() as silent, pytest.raises(ConnectionClosed, match="4408"):
             silent.recv(10)
-        with holding(database, "LOCK tokens"):
+        with holding(database, "LOCK access_tokens"):
             replies = as_completed([threads.submit(gm.post, ROLL) for _ in range(5)])
             assert next(replies).result().json()["code"] == "too_many_requests"
         assert [reply.result().status_code for reply in replies] == [201] * 4

@@ -46,7 +46,7 @@ def test_two_processes_migrate_and_play_through_a_transaction_pooler(cluster, da
 
         succeeds("backup", tmp_path / "games.zip", "--database", url)
         assert first.admin("DELETE", here.path).status_code == 204
-        succeeds("restore", tmp_path / "games.zip", "--replace", "--database", url)
+        succeeds("restore", tmp_path / "games.zip", "--replace", "--database", url, "--data-dir", tmp_path)
         assert there.do(ROLL)["seq"] == 123
 
 

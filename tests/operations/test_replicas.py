@@ -121,7 +121,7 @@ def test_a_revoked_token_dies_on_the_process_that_has_it_cached(here, there):
 def test_an_erased_session_dies_on_the_process_that_has_it_cached(here, there):
     there.do(ROLL)
     with there.watch() as feed:
-        assert here.server.admin("DELETE", here.path).status_code == 204
+        assert here.server.admin("DELETE", here.path, params={"forever": True}).status_code == 204
         there.refused(401, ROLL)
         assert there.request("GET", "/state").status_code == 401
         assert close_code(feed) == 4401

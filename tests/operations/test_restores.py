@@ -10,6 +10,7 @@ from rollbook.play.delivery import follow
 from rollbook.refusals import Unavailable
 from rollbook.store.database import Database
 from rollbook.store.log import Log
+from rollbook.store.tokens import CONFIRM_ALL
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import OPENINGS
 from tests.servers import ROLLBOOK, Server, mirrored, new_database, sql
@@ -46,12 +47,17 @@ def restore(request, cluster, gm, tmp_path):
 
 def with_rollbook(cluster, url, file):
     run(ROLLBOOK, "backup", file, "--database", url)
-    return lambda: run(ROLLBOOK, "restore", file, "--replace", "--database", url)
+    return lambda: run(ROLLBOOK, "restore", file, "--replace", "--database", url, "--data-dir", file.parent)
 
 
 def over_the_tables(cluster, url, file):
     run(cluster.bin / "pg_dump", "-Fc", "-f", file, url)
-    return lambda: run(cluster.bin / "pg_restore", "--single-transaction", "--clean", "-d", url, file)
+
+    def restore():
+        run(cluster.bin / "pg_restore", "--single-transaction", "--clean", "-d", url, file)
+        sql(url, CONFIRM_ALL.sql)
+
+    return restore
 
 
 def by_swapping_databases(cluster, url, file):
@@ -59,6 +65,7 @@ def by_swapping_databases(cluster, url, file):
 
     def swap():
         run(cluster.bin / "pg_restore", "-d", spare := new_database(cluster), file)
+        sql(spare, CONFIRM_ALL.sql)
         sql(cluster.url, f"DROP DATABASE {name_in(url)} WITH (FORCE)")
         sql(cluster.url, f"ALTER DATABASE {name_in(spare)} RENAME TO {name_in(url)}")
 
@@ -165,8 +172,8 @@ async def test_a_log_that_changes_between_two_queries_is_not_folded_into_the_old
     gm.do("undo")
 
     class Interrupted(Log):
-        async def actions(self, seqs):
-            found = await super().actions(seqs)
+        async def holds(self, marks):
+            found = await super().holds(marks)
             restore()
             return found
 

@@ -1,6 +1,7 @@
 """Starting: the schema, the data folder, and one clear line when either will not do."""
 
 import asyncio
+import re
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -14,9 +15,10 @@ from sqlalchemy import NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from rollbook.store.cluster import Cluster, postmaster, programs
-from rollbook.store.migrating import MIGRATION_LOCK, migrate, schema
-from rollbook.store.tables import metadata
+from rollbook.store.migrating import MIGRATION_LOCK, migrate
+from rollbook.store.tables import SCHEMA, VERSION_TABLE, metadata
 from tests.operations.program import eventually, fails, succeeds
+from tests.operations.proxies import ROOT
 from tests.operations.watching import holding
 from tests.servers import Server, bearer, new_database, sql
 
@@ -48,7 +50,12 @@ def test_the_migration_makes_the_tables_that_the_program_declares(cluster, datab
         assert made and made == wanted
     assert (
         asyncio.run(
-            on_connection(database, lambda c: compare_metadata(MigrationContext.configure(c), metadata))
+            on_connection(
+                database,
+                lambda c: compare_metadata(
+                    MigrationContext.configure(c, opts={"version_table": VERSION_TABLE}), metadata
+                ),
+            )
         )
         == []
     )
@@ -66,9 +73,28 @@ def test_two_services_may_migrate_at_once(database):
 
 
 def test_migrate_makes_the_schema_and_a_newer_one_is_refused(database):
-    assert succeeds("migrate", "--database", database) == f"The database has schema {schema()}.\n"
-    sql(database, "UPDATE alembic_version SET version_num = '9999'")
+    assert succeeds("migrate", "--database", database) == f"The database has schema {SCHEMA}.\n"
+    sql(database, "UPDATE rollbook_version SET version_num = '9999'")
     assert "newer than this program" in fails("serve", "--port", 0, "--database", database)
+
+
+def test_another_programs_alembic_version_is_left_alone(database):
+    sql(database, "CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+    with Server(database) as server:
+        assert server.session("rip").do("roll", dice="1d6")["seq"] == 1
+    assert sql(database, "SELECT * FROM alembic_version")[0][0] == "0001"
+
+
+def test_another_programs_table_of_the_same_name_is_named_and_nothing_is_made(database):
+    sql(database, "CREATE TABLE events (id integer)")
+    line = fails("migrate", "--database", database)
+    assert "Another program" in line and '"events"' in line and "newer" not in line
+    assert len(sql(database, "SELECT FROM pg_tables WHERE schemaname = 'public'")) == 1
+
+
+def test_the_version_is_the_newest_in_the_changelog():
+    newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
+    assert succeeds("--version").startswith(f"Rollbook {newest} (format ")
 
 
 def test_an_unreachable_database_is_one_line_without_its_password():

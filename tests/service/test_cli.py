@@ -104,5 +104,5 @@ def test_verify_does_not_migrate(database):
 
     run("migrate", "--database", database)
     assert "no sessions" in run("verify", "--database", database)
-    sql(database, "UPDATE alembic_version SET version_num = 'another'")
+    sql(database, "UPDATE rollbook_version SET version_num = 'another'")
     assert "has schema another" in run("verify", "--database", database, status=1)

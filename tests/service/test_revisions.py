@@ -3,7 +3,7 @@
 import pytest
 
 from rollbook.history.revisions import MAX_REACH
-from rollbook.store.writer import BULKY
+from rollbook.store.writer import BULKY_ROWS
 from tests.bench.seeding import campaign, stored
 from tests.rules.phil import book
 from tests.servers import Seat, mirrored, sql
@@ -221,7 +221,7 @@ async def test_a_revision_of_thousands_of_actions_is_whole_and_one_past_the_limi
     written = sql(
         server.database, "SELECT FROM events WHERE session = $1 AND seq = $2", gm.session, amend["seq"]
     )
-    assert len(written) > BULKY
+    assert len(written) > BULKY_ROWS
     gm.do("note", text="Now the amend is read from the log.")
     assert gm.state(at=amend["seq"])["characters"] == gm.state()["characters"] != before["characters"]
     gm.do("undo", seq=amend["seq"])

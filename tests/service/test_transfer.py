@@ -1,5 +1,6 @@
 """Export, import and fork lose nothing, and a damaged file makes nothing."""
 
+import gzip
 import json
 import random
 import socket
@@ -9,11 +10,11 @@ from contextlib import ExitStack
 import pytest
 
 from rollbook.api import transfer
-from rollbook.history.archive import _chained
 from rollbook.play.heavy import MAX_HEAVY
 from rollbook.play.transfer import MAX_FORKS
 from tests.rules.phil import book
 from tests.servers import ADMIN_TOKEN, sql
+from tests.service.exports import exported, forged, imported, refused, resaved_by, resaved_by_node
 from tests.service.seeded import MOVES, SeededServer, play_at_random
 
 
@@ -28,34 +29,6 @@ def fight(server):
     ]:
         gm.do(command)
     return gm
-
-
-def exported(gm):
-    response = gm.request("GET", "/export")
-    assert response.status_code == 200, response.text
-    return response.content
-
-
-def imported(server, content, **params):
-    return server.founded(server.admin("POST", "/v1/imports", content=content, params=params))
-
-
-def refused(server, content):
-    count = "SELECT (SELECT count(*) FROM sessions) + (SELECT count(*) FROM events)"
-    before, response = sql(server.database, count), server.admin("POST", "/v1/imports", content=content)
-    assert (response.status_code, response.json()["code"]) == (422, "bad_import"), response.text
-    assert sql(server.database, count) == before
-    return response.json()
-
-
-def forged(export, change):
-    """An export that some other program has changed, and given good checks."""
-    contents, check, lines = [json.loads(line)["data"] for line in export.splitlines()], "", []
-    change(contents)
-    for data in map(json.dumps, contents):
-        check = _chained(check, data.encode())
-        lines.append(f'{{"check": "{check}", "data": {data}}}')
-    return "\n".join(lines).encode()
 
 
 @pytest.mark.parametrize("game", MOVES)
@@ -107,21 +80,76 @@ def test_a_file_that_was_only_saved_again_is_accepted(server, fight, resave):
     assert imported(server, resave(exported(fight))).log() == fight.log()
 
 
+@pytest.fixture(scope="module")
+def awkward(server):
+    """Whole floats, text past ASCII, and ids that JavaScript would sort as numbers."""
+    gm = server.session("rip")
+    for number in ("20", "3"):
+        gm.do("rip.add_character", id=number, name=f"Zoë 🦊 {number}\u2028", weapons=["Bow"])
+    for distance in (20.0, 1e-7, 12.5):
+        gm.do("rip.shoot", attacker="20", target="3", distance=distance, faces=[2], overrule=True)
+    return gm
+
+
+def by_python(**options):
+    return lambda file: "\n".join(json.dumps(json.loads(line), **options) for line in file.splitlines())
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [resaved_by("jq", "-c", "."), resaved_by("jq", "-cS", "."), resaved_by_node, by_python(sort_keys=True)],
+    ids=["jq", "jq, sorted", "Node", "Python, sorted"],
+)
+def test_a_file_that_another_program_has_spelled_anew_is_accepted(server, awkward, resave):
+    copy = imported(server, resave(exported(awkward)))
+    assert (copy.log(), copy.state()) == (awkward.log(), awkward.state())
+    assert "changed" in refused(server, resave(exported(awkward).replace(b"12.5", b"12.6")))["detail"]
+
+
+@pytest.mark.parametrize(
+    ("resave", "cause"),
+    [
+        (resaved_by("jq", "."), "not JSON"),
+        (resaved_by("jq", "-cs", "."), "not the start"),
+        (gzip.compress, "not JSON"),
+        (lambda file: file.replace(b"\n", b"\r"), "not JSON"),
+        (lambda file: file.decode().encode("cp1252", "replace"), "Invalid UTF-8"),
+    ],
+    ids=["indented", "one array", "gzip", "CR alone", "Windows-1252"],
+)
+def test_what_is_not_json_lines_in_utf8_is_told_so(server, awkward, resave, cause):
+    detail = refused(server, resave(exported(awkward)))["detail"]
+    assert cause in detail and "JSON Lines in UTF-8" in detail
+
+
+def test_every_moment_of_an_import_must_fold_and_not_only_the_last(server, rip):
+    rip.do("rip.add_character", id="a", name="A")
+    for command in ("damage", "undo", "redo", "undo"):
+        rip.do(command, **{"character": "a", "amount": 1} if command == "damage" else {})
+
+    def spoil(line, **tracks):
+        return forged(exported(rip), lambda log: log[line]["version"]["events"][0].update(tracks=tracks))
+
+    assert "action 2 do not follow" in refused(server, spoil(2, nothing=1))["detail"]
+    assert "action 4 do not follow" in refused(server, spoil(5, nothing=1))["detail"]
+    assert "action 2 do not follow" in refused(server, spoil(2, abilities=1))["detail"]
+
+
 @pytest.mark.parametrize(
     ("damage", "line", "cause"),
     [
         (lambda lines: [], 1, "empty"),
         (lambda lines: lines[1:], 1, "not the start"),
-        (lambda lines: [b"name,hp", b"jak,3"], 1, "not the start"),
+        (lambda lines: [b"name,hp", b"jak,3"], 1, "not JSON"),
         (lambda lines: [b"\n".join(lines).decode().encode("utf-16")], 1, "UTF-8"),
-        (lambda lines: [lines[0].replace(b'"format":1', b'"format":2')], 1, "format 2"),
+        (lambda lines: [lines[0].replace(b'"format":2', b'"format":3')], 1, "format 3"),
         (lambda lines: lines[:5], 5, "cut short"),
         (lambda lines: [*lines[:5], lines[5][:40]], 6, "cut short"),
         (lambda lines: lines[:3] + lines[4:], 4, "missing"),
         (lambda lines: [*lines[:3], lines[4], lines[3], *lines[5:]], 4, "moved"),
         (lambda lines: [*lines[:3], *lines[2:]], 4, "moved"),
         (lambda lines: [b"", lines[0], lines[1].replace(b"Jak", b"Jek"), *lines[2:]], 3, "changed"),
-        (lambda lines: [lines[0], b'{"check":"","data":' + b"[" * 100_000], 2, "damaged"),
+        (lambda lines: [lines[0], b'{"check":"","data":' + b"[" * 100_000], 2, "not JSON"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_line(server, fight, damage, line, cause):
@@ -199,7 +227,7 @@ def test_a_fork_has_no_tokens_or_keys_and_outlives_its_parent(server, phil):
     phil.do("note", text="Only in the parent.")
     assert phil.request("POST", "/forks", json={"at": 3}).status_code == 404
     fork = server.founded(phil.request("POST", "/forks", json={"at": 1}))
-    assert server.admin("DELETE", phil.path).status_code == 204
+    assert server.admin("DELETE", phil.path, params={"forever": True}).status_code == 204
 
     assert [action["events"] for action in fork.log()] == [first["events"]]
     assert fork.get("")["name"] == "A test (fork at 1)"
@@ -209,5 +237,7 @@ def test_a_fork_has_no_tokens_or_keys_and_outlives_its_parent(server, phil):
 
 def test_forks_of_forks_count_towards_one_limit(server, rip):
     for _ in range(MAX_FORKS):
-        rip = server.founded(rip.request("POST", "/forks", json={}))
+        parent, rip = rip, server.founded(rip.request("POST", "/forks", json={}))
     assert rip.request("POST", "/forks", json={}).json()["code"] == "too_many_forks"
+    assert parent.request("DELETE", "").status_code == 204
+    assert rip.request("POST", "/forks", json={}).status_code == 201

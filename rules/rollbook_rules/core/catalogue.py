@@ -1,7 +1,8 @@
 """Things that a sheet can name: what ships with a game, and what a session defines for itself."""
 
-from typing import Any, Generic
+from typing import Annotated, Any, Generic, TypeVar
 
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.core.forms import Form
@@ -12,6 +13,9 @@ from rollbook_rules.data import Name
 from rollbook_rules.refusal import Illegal, Invalid
 
 MAX_SHELF = 500
+
+T = TypeVar("T")
+Shelf = Annotated[tuple[T, ...], Meta(max_length=MAX_SHELF)]
 
 
 def shelf_of(table: AnyTable, shelf: str) -> dict[str, Any]:
@@ -56,6 +60,8 @@ class Forgotten(Event, tag="forgotten"):
 
 class Define(Form):
     """Add to the session's catalogue, or replace entries of the same name. Existing sheets keep theirs."""
+
+    writes_sheets = True
 
     def decide(self, table: AnyTable) -> None:
         shelves = self.required()

@@ -46,6 +46,8 @@ class Command(Request):
     ] = "public"
 
     gm_only: ClassVar[bool] = True
+    writes_sheets: ClassVar[bool] = False
+    """Whether it can add much to the sheets or the catalogue, whose size is then checked."""
 
     def resolved(self, state: Any) -> Self:
         """The command to store: with "whoever's turn it is", and the like, spelled out."""

@@ -13,6 +13,7 @@ from rollbook_rules.core.outcomes import announce_health
 from rollbook_rules.core.rulings import give_reason
 from rollbook_rules.core.secrecy import Own, Public, Subject
 from rollbook_rules.core.state import AnyState, C, Character
+from rollbook_rules.core.stored import convert_stored
 from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Amount, Data, Id, Line, Name
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
@@ -79,6 +80,7 @@ class AddCharacter(Form):
     copies: Annotated[int, Meta(ge=1, le=100)] | None = None
 
     gm_only = False
+    writes_sheets = True
 
     def decide(self, table: AnyTable) -> None:
         if not table.controls(self.id):
@@ -118,6 +120,8 @@ class EditCharacter(Form):
 
     character: Id
     reason: Line | None = None
+
+    writes_sheets = True
 
     def decide(self, table: AnyTable) -> None:
         before = table.character(self.character)
@@ -161,7 +165,7 @@ class RemoveCharacter(Command, tag="remove_character"):
 def _written(character: Character, sheet_type: type[Sheet]) -> dict[str, Any]:
     fields = character.as_written()
     sheet = {name: fields[name] for name in sheet_type.__struct_fields__ if name in fields}
-    return asdict(msgspec.convert(sheet, sheet_type))
+    return asdict(convert_stored(sheet, sheet_type))
 
 
 def _rewrite(table: AnyTable, before: Character, after: Character, fields: tuple[str, ...]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
+from rollbook_rules.core.capacity import require_capacity
 from rollbook_rules.core.messages import (
     Actor,
     Command,
@@ -63,13 +64,25 @@ class Overruled(Event, tag="overruled"):
     wording = "The GM overrules: {rule}"
 
 
+class TooManyEvents(Exception):
+    """A decision has passed the `most_events` that its caller has time for."""
+
+
 class Judged(NamedTuple, Generic[T]):
     outcome: T
     total: int
 
 
 class Table(Generic[C, S]):
-    def __init__(self, system: "AnySystem", state: S, actor: Actor, slot: int, dice: Dice) -> None:
+    def __init__(
+        self,
+        system: "AnySystem",
+        state: S,
+        actor: Actor,
+        slot: int,
+        dice: Dice,
+        most_events: int | None = None,
+    ) -> None:
         self.system = system
         self.state = state
         self.actor = actor
@@ -77,6 +90,7 @@ class Table(Generic[C, S]):
         self.dice = dice
         self.is_gm = actor.role == "gm"
         self.events: list[Event] = []
+        self._most_events = most_events
         self._overruling = False
         self.concealed = False
         self.visibility: Visibility = "public"
@@ -90,10 +104,15 @@ class Table(Generic[C, S]):
         if command.faces is not None and not self.state.house_rules.player_faces:
             self.require_gm("enter faces, unless the house rule player_faces is on")
         self._overruling, self.visibility = command.overrule, command.visibility
+        before = self.state
         command.decide(self)
+        if command.writes_sheets:
+            require_capacity(before, self.state)
         self.dice.finish()
 
     def record(self, event: Event) -> None:
+        if len(self.events) == self._most_events:
+            raise TooManyEvents
         self.events.append(event)
         self.state = event.apply(self.state)
 

@@ -49,7 +49,7 @@ def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: b
     changes = {part: view for part, view in new.items() if view is not old[part] and view != old[part]}
 
     characters = {}
-    for character in _touched(before, after):
+    for character in touched(before, after):
         was, now = before.characters.get(character), after.characters.get(character)
         view = show_character(system, after, now, public)
         # The GM sees every field, so a changed character needs no second look.
@@ -58,16 +58,17 @@ def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: b
     return {"characters": characters, **changes}
 
 
-def _touched(before: AnyState, after: AnyState) -> list[str]:
+def touched(before: AnyState, after: AnyState) -> list[str]:
+    """The characters who may look different."""
     old, new = before.characters, after.characters
     if before.house_rules != after.house_rules:
         return list(old | new)
     if old is new:
         return []
-    touched = [
+    changed = [
         character for character, now in new.items() if (was := old.get(character)) is not now and was != now
     ]
-    if len(old) != len(new) or any(before.exposure(c) != after.exposure(c) or c not in old for c in touched):
+    if len(old) != len(new) or any(before.exposure(c) != after.exposure(c) or c not in old for c in changed):
         # Who can be seen has changed, and an effect on anyone may name them.
-        touched += [c for c, was in old.items() if c not in new or (was.effects and was == new[c])]
-    return touched
+        changed += [c for c, was in old.items() if c not in new or (was.effects and was == new[c])]
+    return changed

@@ -1,19 +1,12 @@
 """What ships with the game. The original's tables are lost, so all gear but the dagger and robes is ours."""
 
-from typing import Annotated, TypeVar
-
-from msgspec import Meta
-
-from rollbook_rules.core.catalogue import MAX_SHELF
+from rollbook_rules.core.catalogue import Shelf
 from rollbook_rules.core.secrecy import Public
 from rollbook_rules.core.state import Catalogue
 from rollbook_rules.phil.gear import Armour, Shield, Weapon
 from rollbook_rules.phil.sheet import PhilSheet
 from rollbook_rules.phil.skills import Basis, SkillEntry
 from rollbook_rules.phil.spells import SAMPLES, Spell
-
-T = TypeVar("T")
-Shelf = Annotated[tuple[T, ...], Meta(max_length=MAX_SHELF)]
 
 
 class PhilCatalogue(Catalogue):

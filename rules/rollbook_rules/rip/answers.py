@@ -2,11 +2,11 @@
 
 from typing import Annotated, Self, get_args
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_rules.core.messages import Command, Visibility
+from rollbook_rules.core.stored import convert_stored
 from rollbook_rules.data import Id
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip.attacks import Plan, carry_out, check_answer, lapses
@@ -40,7 +40,7 @@ class Answer(Command, tag="rip.answer"):
         waiting = self._waiting(table.state)
         if waiting is None:
             raise Illegal("no_waiting_attack", f"No such attack is waiting for {target.name}.")
-        attack = msgspec.convert(waiting.command, Strike | Shoot)
+        attack = convert_stored(waiting.command, Strike | Shoot)
         plan = Plan(
             replace(attack, defence=self.defence, reaction=self.reaction), waiting.weapon, waiting.excused
         )

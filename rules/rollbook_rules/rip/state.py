@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from rollbook_rules.core.catalogue import Shelf
 from rollbook_rules.core.roster import Sheet
 from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.core.state import Catalogue, Encounter, HouseRules, State
@@ -49,10 +50,10 @@ class RipSheet(Sheet):
 
 
 class RipCatalogue(Catalogue):
-    weapons: Public[Annotated[tuple[Weapon, ...], Meta(max_length=100)]] = ()
-    armour: Public[Annotated[tuple[Armour, ...], Meta(max_length=100)]] = ()
-    spells: Public[Annotated[tuple[Spell, ...], Meta(max_length=100)]] = ()
-    templates: Annotated[tuple[RipSheet, ...], Meta(max_length=100)] = ()
+    weapons: Public[Shelf[Weapon]] = ()
+    armour: Public[Shelf[Armour]] = ()
+    spells: Public[Shelf[Spell]] = ()
+    templates: Shelf[RipSheet] = ()
 
 
 class RipHouseRules(HouseRules):

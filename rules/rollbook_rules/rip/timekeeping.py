@@ -3,8 +3,10 @@
 Time jumps from one thing that is due to the next, so ten quiet years cost no more than one quiet day.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from heapq import heappop, heappush
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -70,7 +72,9 @@ def pass_time(table: RipTable, seconds: int, keep_going: bool) -> None:
     reached = {c.id: start for c in table.state.characters.values() if c.deadlines or c.rest}
     stops: list[tuple[str, Reason]] = []
 
-    while (due := min(_all_due(table.state, reached), default=None)) and due.when <= end:
+    for due in _in_order(table, reached):
+        if due.when > end:
+            break
         if reason := _reason_to_stop(table, due, keep_going):
             end = max(start, due.when if reason == "bleeding" else due.when - 1)
             stops.append((due.character, reason))
@@ -106,19 +110,40 @@ def _keep_deadlines(table: RipTable, creature: Creature, now: int, met: Deadline
         table.record(DeadlinesSet(character=creature.id, deadlines=new))
 
 
-def _all_due(state: RipState, reached: dict[str, int]) -> Iterator[Due]:
-    for character, since in reached.items():
-        creature = state.characters[character]
-        if limits := creature.deadlines:
-            times = {
-                Cause.BLOOD_LOSS: limits.blood_loss,
-                Cause.BLEEDS_OUT: limits.bleeds_out,
-                Cause.DAWN: limits.dawn,
-            }
-            yield from (Due(when, cause, character) for cause, when in times.items() if when)
-        wants_roll = creature.rest and creature.rest.daily_roll and wounds.missing(creature)
-        if wants_roll and resting.is_resting(state, creature) and resting.carer(state, creature):
-            yield Due(_next_dawn(since), Cause.TREATMENT, character)
+def _in_order(table: RipTable, reached: dict[str, int]) -> Iterator[Due]:
+    """Whatever is due next, again and again. What befalls a creature bears only on it and its patients."""
+    patients: dict[str | None, list[str]] = defaultdict(list)
+    for character in reached:
+        if rest := table.state.characters[character].rest:
+            patients[rest.healer].append(character)
+    queue: list[Due] = []
+
+    def next_due(character: str) -> Due | None:
+        return min(_all_due(table.state, character, reached[character]), default=None)
+
+    def look_at(*characters: str) -> None:
+        for due in filter(None, map(next_due, characters)):
+            heappush(queue, due)
+
+    look_at(*reached)
+    while queue:
+        if (due := heappop(queue)) == next_due(due.character):
+            yield due
+            look_at(due.character, *patients[due.character])
+
+
+def _all_due(state: RipState, character: str, since: int) -> Iterator[Due]:
+    creature = state.characters[character]
+    if limits := creature.deadlines:
+        times = {
+            Cause.BLOOD_LOSS: limits.blood_loss,
+            Cause.BLEEDS_OUT: limits.bleeds_out,
+            Cause.DAWN: limits.dawn,
+        }
+        yield from (Due(when, cause, character) for cause, when in times.items() if when)
+    wants_roll = creature.rest and creature.rest.daily_roll and wounds.missing(creature)
+    if wants_roll and resting.is_resting(state, creature) and resting.carer(state, creature):
+        yield Due(_next_dawn(since), Cause.TREATMENT, character)
 
 
 def _reason_to_stop(table: RipTable, due: Due, keep_going: bool) -> Reason | None:

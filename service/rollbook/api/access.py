@@ -9,11 +9,10 @@ from starlette.requests import HTTPConnection
 
 from rollbook.api.bodies import header
 from rollbook.history.log import Head
-from rollbook.play.founding import no_such_session
 from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat, seat_as
 from rollbook.play.service import Service
-from rollbook.refusals import Unauthorized
+from rollbook.refusals import Unauthorized, no_such_session
 from rollbook_rules.refusal import Forbidden
 
 KEY = r"^[0-9a-z]{1,32}$"
@@ -99,6 +98,13 @@ async def admin(request: Request) -> Service:
         await vouch(service, service.live(grant), seat)
         raise Forbidden("admin_only", "This takes the admin token.")
     return service
+
+
+async def require_admin_or_gm(request: Request, session: str, view: str | None, what: str) -> bool:
+    """Whether it is the admin, of the two who may manage a session."""
+    if not (by_admin := is_admin(service_of(request), bearer(request))):
+        (await visit(request, session, view)).seat.require_gm_view(what)
+    return by_admin
 
 
 Visitor = Annotated[Visit, Depends(stay, scope="function")]

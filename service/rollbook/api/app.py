@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -23,6 +24,7 @@ from rollbook.api import (
     sessions,
     state,
     systems,
+    tokens,
     transfer,
 )
 from rollbook.api.metrics import Board, Meter
@@ -32,7 +34,6 @@ from rollbook.api.shortcut import Shortcut
 from rollbook.history.codec import codec_of
 from rollbook.play.service import running
 from rollbook.settings import Settings
-from rollbook.store.folding import PROGRAM
 from rollbook_rules.refusal import Refusal
 from rollbook_rules.registry import SYSTEMS
 
@@ -43,6 +44,7 @@ ROUTERS = (
     recaps.router,
     transfer.router,
     sessions.router,
+    tokens.router,
     systems.router,
     feed.router,
     health.router,
@@ -65,7 +67,7 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
     errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
     api = FastAPI(
         title="Rollbook",
-        version=PROGRAM,
+        version=version("rollbook"),
         lifespan=lifespan,
         exception_handlers=dict.fromkeys(errors, answer),
         generate_unique_id_function=lambda route: route.name,
@@ -85,7 +87,7 @@ def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
     open_to_pages = CORSMiddleware(
         api,
         allow_origins=["*"],
-        allow_methods=["GET", "POST", "DELETE"],
+        allow_methods=["GET", "POST", "PATCH", "DELETE"],
         allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-Match", "X-Request-Id"],
         expose_headers=["ETag", "Idempotent-Replayed", "Retry-After", "X-Request-Id"],
         allow_private_network=True,

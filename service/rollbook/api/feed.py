@@ -54,10 +54,15 @@ CLOSES: dict[type[Refusal], Close] = {
     refusals.NotFound: Close.NOT_FOUND,
     refusals.TooMany: Close.TOO_MANY,
     refusals.Unavailable: Close.TRY_AGAIN,
+    refusals.Outdated: Close.TRY_AGAIN,
 }
 DISMISSALS = {
-    "revoked": (Close.BAD_TOKEN, "The token has been revoked."),
+    "revoked": (Close.BAD_TOKEN, "The token has been revoked, or its session erased or restored."),
     "stalled": (Close.TOO_SLOW, "The socket has stopped reading."),
+    "outdated": (
+        Close.TRY_AGAIN,
+        "A newer Rollbook has written to the database: this process needs upgrading.",
+    ),
 }
 HELLO = Decoder(Hello)
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Path, Query, Response
 from rollbook.api.access import Visitor
 from rollbook.api.bodies import reply
 from rollbook.history.revisions import MAX_SEQ
+from rollbook.history.views import MAX_LISTED
 from rollbook.play.reading import Reading, page
 from rollbook.refusals import NotFound
 from rollbook.store.search import Filters
@@ -36,13 +37,15 @@ async def list_actions(
     encounter: Number = None,
     round: Number = None,
 ) -> Response:
-    """A page of the log. Pass its `next` as `after`, or as `before` when the newest come first."""
+    """A page of the log. Pass its `next` as `after`, or as `before` when the newest come first.
+
+    A page of very long actions holds fewer than `limit`, so only a null `next` means the end.
+    """
     reading = Reading(
         after, before, view == "story", order == "newest", Filters(character, type, encounter, round)
     )
-    return reply(
-        await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, limit), visitor.head
-    )
+    found = await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, limit)
+    return reply({"actions": found.items, "next": found.next}, visitor.head)
 
 
 @router.get("/actions/{seq}")
@@ -51,6 +54,8 @@ async def get_action(
 ) -> Response:
     """One action."""
     reading = Reading(seq - 1, seq + 1, view == "story")
-    for action in (await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, 1))["actions"]:
+    for action in (
+        await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, 1, MAX_LISTED)
+    ).items:
         return reply(action, visitor.head)
     raise NotFound("no_such_action", f"There is no action {seq} in this view.")

@@ -8,9 +8,9 @@ from rollbook.api.access import Visitor
 from rollbook.api.bodies import reply
 from rollbook.api.log import After, Limit, Number
 from rollbook.history.markup import MARKUPS, Format
+from rollbook.pacing import MANY_BYTES, off_loop_if
 from rollbook.play.changes import changes
 from rollbook.play.committing import tag
-from rollbook.play.founding import no_such_session
 from rollbook.play.reading import Reading
 from rollbook.play.recaps import recap
 from rollbook.play.totals import totals
@@ -39,11 +39,12 @@ Stretch = Annotated[Reading, Depends(stretch)]
 async def get_recap(visitor: Visitor, stretch: Stretch, format: Format = "text") -> Response:
     """A round, an encounter or a range, ready to paste. A GM adds `as=spectator` for one without secrets."""
     log, markup = visitor.live.log, MARKUPS[format]
-    if (session := await sessions.describe(log.database, log.session)) is None:
-        raise no_such_session()
+    session = await sessions.describe(log.database, log.session)
     sections = await recap(log, visitor.head, visitor.seat.viewer, stretch)
     headers = {"ETag": tag(visitor.head), "X-Content-Type-Options": "nosniff"}
-    return Response(markup.write(session.name, sections), headers=headers, media_type=markup.media_type)
+    large = sum([len(line) for section in sections for line in section.lines]) > MANY_BYTES
+    written = await off_loop_if(large, markup.write, session.name, sections)
+    return Response(written, headers=headers, media_type=markup.media_type)
 
 
 @router.get("/totals")
@@ -62,4 +63,5 @@ async def list_changes(
 ) -> Response:
     """Each change to a character, with before, after, cause and author. It is for the GM."""
     visitor.seat.require_gm_view("list a character's changes")
-    return reply(await changes(visitor.live.log, visitor.head, character, after, limit), visitor.head)
+    found = await changes(visitor.live.log, visitor.head, character, after, limit)
+    return reply({"changes": found.items, "next": found.next}, visitor.head)

@@ -1,26 +1,25 @@
-"""Sessions and their tokens."""
+"""Sessions."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, ClassVar
 
 import msgspec
-from fastapi import APIRouter, Path, Query, Request, Response
-from msgspec import Meta
+from fastapi import APIRouter, Query, Request, Response
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.json import Decoder
 from msgspec.structs import asdict
 
-from rollbook.api.access import KEY, Admin, SessionId, Visitor, bearer, is_admin, service_of, visit
+from rollbook.api.access import Admin, As, SessionId, Visitor, require_admin_or_gm, service_of
 from rollbook.api.bodies import explain, read, reply
 from rollbook.api.contract.schemas import link
 from rollbook.play import founding
-from rollbook.refusals import NotFound
+from rollbook.refusals import no_such_session
 from rollbook.store import sessions
-from rollbook.store.sessions import Role
 from rollbook_rules.core.messages import Command
 from rollbook_rules.core.system import AnySystem
 from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.data import Data, Id, Name
-from rollbook_rules.refusal import Forbidden, Invalid
+from rollbook_rules.data import Data, Name
+from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
 
 router = APIRouter(prefix="/v1/sessions", tags=["Sessions"])
@@ -37,17 +36,15 @@ class NewSession(Data):
     example: ClassVar = {"name": "The tavern", "system": "phil"}
 
 
-class NewToken(Data):
-    """A player acts for `characters`, and may create them."""
+class SessionChange(Data):
+    """What is left out stays as it is."""
 
-    role: Role
-    name: Name
-    characters: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
+    erased: bool | UnsetType = UNSET
 
-    example: ClassVar = {"role": "player", "name": "Jak's player", "characters": ["jak"]}
+    example: ClassVar = {"erased": False}
 
 
-NEW_SESSION, NEW_TOKEN = Decoder(NewSession), Decoder(NewToken)
+NEW_SESSION, SESSION_CHANGE = Decoder(NewSession), Decoder(SessionChange)
 
 
 @router.post("", status_code=201)
@@ -76,10 +73,11 @@ async def list_sessions(
         str, Query(pattern=r"^[0-9]{1,17}-[0-9a-z]{1,32}$", description="A page's `next`.")
     ] = "0-0",
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    erased: Annotated[bool, Query(description="List the erased sessions that are still kept.")] = False,
 ) -> Response:
     """Every session, oldest first."""
     ticks, _, session = after.partition("-")
-    found = await sessions.listed(service.database, EPOCH + int(ticks) * TICK, session, limit + 1)
+    found = await sessions.listed(service.database, EPOCH + int(ticks) * TICK, session, limit + 1, erased)
     last = found[limit - 1] if len(found) > limit else None
     return reply(
         {"sessions": found[:limit], "next": last and f"{(last.created_at - EPOCH) // TICK}-{last.id}"}
@@ -90,49 +88,33 @@ async def list_sessions(
 async def get_session(visitor: Visitor) -> Response:
     """The session's name and game, and who the caller is in it."""
     session = await sessions.describe(visitor.service.database, visitor.live.log.session)
-    if session is None:
-        raise founding.no_such_session()
     return reply(asdict(session) | {"you": visitor.seat.author}, visitor.head)
 
 
 @router.delete("/{session}", status_code=204)
-async def erase_session(session: SessionId, service: Admin) -> Response:
-    """Erase a session for good, with its log and tokens. Its forks live on."""
-    if not await sessions.erase(service.database, session):
-        raise founding.no_such_session()
-    await service.tokens_died(session)
-    return Response(status_code=204)
-
-
-@router.post("/{session}/tokens", status_code=201)
-async def create_token(request: Request, session: SessionId) -> Response:
-    """The GM makes tokens of any role, and the admin can make a new GM token. It is shown this once."""
+async def erase_session(
+    request: Request,
+    session: SessionId,
+    forever: Annotated[bool, Query(description="Keep nothing, even of a session that is erased.")] = False,
+    seen_as: As = None,
+) -> Response:
+    """Erase a session, but not its forks. Its tokens stop, and for 30 days the admin can bring it back."""
+    await require_admin_or_gm(request, session, seen_as, "erase a session")
     service = service_of(request)
-    by_admin = is_admin(service, bearer(request))
-    if not by_admin:
-        (await visit(request, session)).seat.require_gm("make tokens")
-    new = await read(request, NEW_TOKEN)
-    if by_admin and new.role != "gm":
-        raise Forbidden("gm_only", "The admin can make only a GM token, which can make the others.")
-    if new.characters and new.role != "player":
-        raise Invalid("invalid_request", "characters: Only a player's token names characters.", "characters")
-    token, secret = await founding.issue(service.database, session, new.role, new.name, new.characters)
-    return reply(asdict(token) | {"token": secret}, status=201)
-
-
-@router.get("/{session}/tokens")
-async def list_tokens(visitor: Visitor) -> Response:
-    """The tokens that have not been revoked, without their secrets."""
-    visitor.seat.require_gm_view("list tokens")
-    return reply({"tokens": await sessions.tokens_of(visitor.service.database, visitor.live.log.session)})
-
-
-@router.delete("/{session}/tokens/{token}", status_code=204)
-async def revoke_token(visitor: Visitor, token: Annotated[str, Path(pattern=KEY)]) -> Response:
-    """Revoke a token by its id, which also closes its sockets."""
-    visitor.seat.require_gm("revoke tokens")
-    service, session = visitor.service, visitor.live.log.session
-    if not await sessions.revoke(service.database, session, token):
-        raise NotFound("unknown_token", "The session has no such token.")
+    if not await (sessions.erase_forever if forever else sessions.erase)(service.database, session):
+        raise no_such_session()
     await service.tokens_died(session)
     return Response(status_code=204)
+
+
+@router.patch("/{session}")
+async def change_session(request: Request, session: SessionId, seen_as: As = None) -> Response:
+    """Erase a session or, with the admin token, bring an erased one back with its tokens."""
+    await require_admin_or_gm(request, session, seen_as, "change a session")
+    service, change = service_of(request), await read(request, SESSION_CHANGE)
+    if change.erased:
+        await sessions.erase(service.database, session)
+        await service.tokens_died(session)
+    elif change.erased is False:
+        await sessions.bring_back(service.database, session)
+    return reply(await sessions.describe(service.database, session))

@@ -1,5 +1,6 @@
 """State, now or at any earlier moment."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -26,7 +27,7 @@ def unknown_character() -> NotFound:
 async def get_state(visitor: Visitor, at: At = None) -> Response:
     """Characters, the encounter, the clock and house rules. State at a past seq never changes."""
     head = await visitor.live.at(visitor.head, at)
-    return reply(visitor.live.shown(head, visitor.seat.viewer), head)
+    return reply(await visitor.live.shown(head, visitor.seat.viewer), head)
 
 
 @router.get("/characters/{character}")
@@ -46,7 +47,9 @@ async def list_options(visitor: Visitor, character: str) -> Response:
     found = state.characters.get(character)
     if found is None or (found.hidden and not visitor.seat.viewer.gm):
         raise unknown_character()
-    offered = options(visitor.live.system, state, asker(visitor.seat, state), character)
+    offered = await asyncio.to_thread(
+        options, visitor.live.system, state, asker(visitor.seat, state), character
+    )
     return reply({"options": offered}, visitor.head)
 
 

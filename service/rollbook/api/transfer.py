@@ -16,7 +16,6 @@ from rollbook.api.bodies import explain, read, reply
 from rollbook.history.revisions import Moment
 from rollbook.play import transfer
 from rollbook.play.committing import tag
-from rollbook.play.founding import no_such_session
 from rollbook.refusals import Malformed, TooLarge
 from rollbook.store import sessions
 from rollbook_rules.data import Data, Name
@@ -25,7 +24,7 @@ router = APIRouter(prefix="/v1", tags=["Transfer"])
 
 MEDIA_TYPE = "application/jsonl"
 MAX_IMPORT = 4 << 30
-MAX_LINE = 32 << 20
+MAX_LINE = 256 << 20
 STALL_SECONDS = 30
 
 
@@ -42,8 +41,7 @@ async def export_session(visitor: Visitor) -> Response:
     """The whole log, secrets included, as JSON Lines. It holds no tokens."""
     visitor.seat.require_gm_view("export a session")
     log, head = visitor.live.log, visitor.head
-    if (session := await sessions.describe(log.database, log.session)) is None:
-        raise no_such_session()
+    session = await sessions.describe(log.database, log.session)
     headers = {
         "ETag": tag(head),
         "Content-Disposition": f'attachment; filename="rollbook-{session.id}.jsonl"',

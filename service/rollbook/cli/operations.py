@@ -1,14 +1,17 @@
-"""`rollbook migrate`, `backup` and `restore`. Each may run beside the service."""
+"""`rollbook migrate`, `backup`, `restore` and `confirm-tokens`. Each may run beside the service."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer, echo
 
 from rollbook.cli.failing import fail
 from rollbook.cli.serve import Database, DataDir, PostgresBin
+
+if TYPE_CHECKING:
+    from rollbook.settings import Settings
 
 app = Typer()
 
@@ -18,13 +21,15 @@ def migrate(
     database_url: Database = None, data_dir: DataDir = None, postgres_bin: PostgresBin = None
 ) -> None:
     """Bring the database up to this program's schema, as `serve` does when it starts."""
-    import asyncio
+    from rollbook import hosting
+    from rollbook.store.tables import SCHEMA
 
-    from rollbook.store import migrating
-
-    with one_line_failures(), database_at(database_url, data_dir, postgres_bin) as url:
-        asyncio.run(migrating.migrate(url))
-    echo(f"The database has schema {migrating.schema()}.")
+    with (
+        operating(database_url, data_dir, postgres_bin) as settings,
+        hosting.database_in_use(settings) as url,
+    ):
+        hosting.bring_up_to_date(settings, url)
+    echo(f"The database has schema {SCHEMA}.")
 
 
 @app.command()
@@ -39,53 +44,101 @@ def backup(
 
     from rollbook.store import backups
 
-    with one_line_failures(), database_at(database_url, data_dir, postgres_bin, create=False) as url:
-        count = asyncio.run(backups.back_up(url, file))
-    echo(f"Backed up {_sessions(count)} to {file}.")
+    with existing_database(database_url, data_dir, postgres_bin) as url:
+        sessions = asyncio.run(backups.back_up(url, file))
+    echo(f"Backed up {_count(sessions, 'session')} to {file}.")
 
 
 @app.command()
 def restore(
-    file: Annotated[Path, Argument(help="A file that `backup` made.")],
+    file: Annotated[Path, Argument(help="A file that `backup` made, in this version or an earlier one.")],
+    session: Annotated[
+        str | None, Option(metavar="ID", help="Restore this session alone, and leave the others as they are.")
+    ] = None,
     replace: Annotated[
-        bool, Option("--replace", help="Erase every session that the database holds.")
+        bool, Option("--replace", help="Replace what the database holds, after saving it in the data folder.")
     ] = False,
+    confirm_tokens: Annotated[
+        bool, Option("--confirm-tokens", help="No token was revoked since the backup: let them all work.")
+    ] = False,
+    list_only: Annotated[bool, Option("--list", help="Only list the backup's sessions.")] = False,
     database_url: Database = None,
     data_dir: DataDir = None,
     postgres_bin: PostgresBin = None,
 ) -> None:
-    """Load a backup: all of it, or nothing."""
+    """Load a backup: all that is asked for, or nothing."""
+    import asyncio
+    from functools import partial
+
+    from rollbook import hosting
+    from rollbook.store import backups, restoring
+
+    with operating(database_url, data_dir, postgres_bin) as settings, backups.opened(file) as backup:
+        if list_only:
+            for each, name in backup.sessions().items():
+                echo(f"{each}  {name}")
+            return
+        saving = partial(hosting.new_backup_path, settings, "replaced") if replace else None
+        with hosting.database_in_use(settings) as url:
+            hosting.bring_up_to_date(settings, url)
+            done = asyncio.run(
+                restoring.restore(url, backup, session=session, replace=saving, confirm_tokens=confirm_tokens)
+            )
+    if done.saved:
+        echo(f"What was replaced is saved in {done.saved}.")
+    echo(f"Restored {_count(done.sessions, 'session')} from {file}.")
+    if done.unconfirmed_tokens:
+        command = f"rollbook confirm-tokens {session or ''}".strip()
+        echo(
+            f"{_count(done.unconfirmed_tokens, 'token')} may have been revoked since the backup, and will "
+            f"not work yet. If none was, run `{command}`. "
+            "Or choose for each session: on the front page, open it as GM."
+        )
+
+
+@app.command("confirm-tokens")
+def confirm_restored_tokens(
+    session: Annotated[str | None, Argument(help="A session's id.", show_default="all")] = None,
+    database_url: Database = None,
+    data_dir: DataDir = None,
+    postgres_bin: PostgresBin = None,
+) -> None:
+    """Let the tokens that a restore brought back work again."""
     import asyncio
 
-    from rollbook.store import backups
+    from rollbook.store import database, migrating, sessions, tokens
 
-    with one_line_failures():
-        database = database_at(database_url, data_dir, postgres_bin)
-        with backups.opened(file) as archive, database as url:
-            count = asyncio.run(backups.restore(url, archive, replace))
-    echo(f"Restored {_sessions(count)} from {file}.")
+    async def confirm(url: str) -> int:
+        await migrating.require_current_schema(url)
+        async with database.Database(url) as opened:
+            if session is not None:
+                await sessions.describe(opened, session)
+            return await tokens.confirm(opened, session)
 
-
-def database_at(
-    url: str | None, data_dir: Path | None, postgres_bin: Path | None, create: bool = True
-) -> AbstractContextManager[str]:
-    from rollbook import hosting
-
-    settings = hosting.settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
-    return hosting.database_in_use(settings, create)
+    with existing_database(database_url, data_dir, postgres_bin) as url:
+        confirmed = asyncio.run(confirm(url))
+    echo(f"Confirmed {_count(confirmed, 'token')}.")
 
 
 @contextmanager
-def one_line_failures() -> Iterator[None]:
-    from rollbook.hosting import CANNOT_START
-    from rollbook.store.backups import BadBackup
+def operating(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator["Settings"]:
+    """The settings for a command, any failure of which then becomes one line."""
+    from rollbook.hosting import CANNOT_START, settings_with
     from rollbook_rules.refusal import Refusal
 
     try:
-        yield
-    except (*CANNOT_START, BadBackup, Refusal) as error:
+        yield settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
+    except (*CANNOT_START, Refusal) as error:
         fail(error)
 
 
-def _sessions(count: int) -> str:
-    return "1 session" if count == 1 else f"{count:,} sessions"
+@contextmanager
+def existing_database(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator[str]:
+    from rollbook.hosting import database_in_use
+
+    with operating(url, data_dir, postgres_bin) as settings, database_in_use(settings, create=False) as found:
+        yield found
+
+
+def _count(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

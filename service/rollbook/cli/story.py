@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer, echo, secho
 
 from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, visit
-from rollbook.cli.operations import database_at, one_line_failures
+from rollbook.cli.operations import existing_database
 from rollbook.cli.serve import Database, DataDir, PostgresBin
 
 if TYPE_CHECKING:
@@ -71,6 +71,6 @@ def verify(
             echo("The database has no sessions.")
         return sound
 
-    with one_line_failures(), database_at(database_url, data_dir, postgres_bin, create=False) as url:
+    with existing_database(database_url, data_dir, postgres_bin) as url:
         sound = asyncio.run(report(url))
     raise Exit(0 if sound else 1)

@@ -3,25 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import cache
-from hashlib import sha256
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw
 from msgspec.json import Decoder, encode
 from msgspec.structs import replace
 
+from rollbook.history.checks import check_of, is_intact
 from rollbook.history.codec import codec_of
-from rollbook.history.log import FORMAT, Action, Version
+from rollbook.history.formats import FORMAT
+from rollbook.history.log import Action, Version
 from rollbook.history.revisions import MAX_REACH, MAX_SEQ, Moment, Revision
 from rollbook_rules.core.secrecy import named
-from rollbook_rules.core.system import AnySystem
 from rollbook_rules.data import Data, Name
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
 
-V = TypeVar("V", bound=Version)
+FORM = "An export is JSON Lines in UTF-8, with one whole object on each line."
 
 
 class Heading(Data):
@@ -38,11 +37,11 @@ class Stamp(Data):
     at: Annotated[datetime, Meta(tz=True)]
 
 
-class Record(Data, Generic[V], omit_defaults=True):
+class Record(Data, omit_defaults=True):
     """A version of a slot. The first has its action's `stamp`. Later ones come just before their revision."""
 
     stamp: Stamp | None = None
-    version: V
+    version: Version
 
     def action(self) -> Action | None:
         version, command = self.version, self.version.command
@@ -52,22 +51,23 @@ class Record(Data, Generic[V], omit_defaults=True):
         return Action(seq=version.seq, mark=stamp.mark, at=stamp.at, kind=kind, version=version)
 
 
+class _RawRecord(Data):
+    stamp: Stamp | None = None
+    version: Raw
+
+
 class _Line(Data):
     check: str
     data: Raw
 
 
 class _Format(msgspec.Struct):
-    format: int
+    format: Annotated[int, Meta(ge=1)]
 
 
 class _Place(NamedTuple):
     seq: int
     slot: int
-
-
-def _chained(check: str, data: bytes | Raw) -> str:
-    return sha256(check.encode() + data).hexdigest()[:16]
 
 
 def _is_plausible(time: datetime) -> bool:
@@ -80,13 +80,13 @@ class Scribe:
     def __init__(self) -> None:
         self._check = ""
 
-    def line(self, content: Heading | Record[Version]) -> bytes:
+    def line(self, content: Heading | Record) -> bytes:
         if isinstance(content, Record):
             # Tokens stand outside the story.
             version = content.version
             content = replace(content, version=replace(version, screen=replace(version.screen, author=None)))
         data = encode(content)
-        self._check = _chained(self._check, data)
+        self._check = check_of(self._check, data)
         return encode(_Line(check=self._check, data=Raw(data))) + b"\n"
 
 
@@ -100,24 +100,25 @@ class Reader:
     def __init__(self, number: int, line: bytes) -> None:
         self._number, self._check, self._last = number, "", _Place(0, 0)
         with self._decoding("this is not the start of a Rollbook export"):
-            found = msgspec.json.decode(_LINE.decode(line).data, type=_Format).format
-            if found != FORMAT:
-                raise self._refuse(f"the file has format {found}, and this Rollbook reads format {FORMAT}.")
+            self._format = msgspec.json.decode(_LINE.decode(line).data, type=_Format).format
+            if self._format > FORMAT:
+                raise self._refuse(f"the file has format {self._format}, which is newer than this Rollbook.")
             self.heading = msgspec.json.decode(self._checked(line), type=Heading)
         if self.heading.system not in SYSTEMS:
             raise self._refuse(f"the game is not one of {', '.join(SYSTEMS)}.")
         self.system = SYSTEMS[self.heading.system]
-        self._records = _records_of(self.system)
 
-    def read(self, number: int, line: bytes) -> Record[Version]:
+    def read(self, number: int, line: bytes) -> Record:
         self._number = number
-        with self._decoding("it is damaged or cut short"):
-            record = self._records.decode(self._checked(line))
+        with self._decoding("it is damaged"):
+            raw = _RECORD.decode(self._checked(line))
+            version = codec_of(self.system).version_from_json(raw.version, self._format)
         if rb"\u0000" in line.replace(rb"\\", b""):
             raise self._refuse("it holds a NUL character, which no text may.")
+        record = Record(stamp=raw.stamp, version=version)
         if fault := self._fault(record):
             raise self._refuse(fault)
-        self._last = _Place(record.version.seq, record.version.slot)
+        self._last = _Place(version.seq, version.slot)
         return record
 
     def finish(self) -> None:
@@ -131,12 +132,15 @@ class Reader:
 
     def _checked(self, line: bytes) -> Raw:
         found = _LINE.decode(line)
-        self._check = _chained(self._check, found.data)
-        if found.check != self._check:
-            raise self._refuse("its check fails. It was changed or moved, or a line before it is missing.")
+        if not is_intact(found.check, self._check, found.data, self._format):
+            cause = "its check fails. It was changed or moved, or a line before it is missing."
+            if self._format == 1:
+                cause += " In an export by Rollbook 0.1.0, a new order of keys counts as a change."
+            raise self._refuse(cause)
+        self._check = found.check
         return found.data
 
-    def _fault(self, record: Record[Version]) -> str | None:
+    def _fault(self, record: Record) -> str | None:
         """What the checks cannot show: that whatever wrote the file wrote a possible log."""
         version = record.version
         seq, slot = place = _Place(version.seq, version.slot)
@@ -163,20 +167,15 @@ class Reader:
     def _decoding(self, cause: str) -> Iterator[None]:
         try:
             yield
+        except (msgspec.ValidationError, LookupError, TypeError) as error:
+            raise self._refuse(f"{cause} ({str(error)[:200]}). {FORM}") from None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise self._refuse(f"{cause} ({str(error)[:200]}). An export is JSON Lines in UTF-8.") from None
+            raise self._refuse(
+                f"this is not JSON in UTF-8, or is cut short ({str(error)[:200]}). {FORM}"
+            ) from None
 
     def _refuse(self, cause: str) -> Invalid:
         return refuse_line(self._number, cause)
 
 
-_LINE = Decoder(_Line)
-
-
-@cache
-def _records_of(system: AnySystem) -> Decoder[Record[Version]]:
-    codec = codec_of(system)
-    record: Any = Record
-    events: Any = tuple
-    fields = {"command": codec.any_request, "events": events[codec.any_event, ...]}
-    return Decoder(record[type("Version", (Version,), {"__annotations__": fields})])
+_LINE, _RECORD = Decoder(_Line), Decoder(_RawRecord)

@@ -1,17 +1,47 @@
-"""JSON decoders for one game's requests, events and state."""
+"""JSON decoders for one game: of requests, and of what is stored in any format."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from msgspec.json import Decoder
+from msgspec import Raw
+from msgspec.json import Decoder, decode, encode
 
 from rollbook.history import revisions
-from rollbook_rules.core.messages import Event, Request
+from rollbook.history.formats import steps_from, upgrade_event, upgrade_screen, upgrade_version
+from rollbook.history.log import Audience, Screen, Version
+from rollbook_rules.core.messages import Actor, Event, Request
 from rollbook_rules.core.state import AnyState
+from rollbook_rules.core.stored import StoredDecoder
 from rollbook_rules.core.system import AnySystem
 from rollbook_rules.core.vocabulary import union, vocabulary_of
+from rollbook_rules.data import Data
+from rollbook_rules.dice.source import Origin
 
 REVISIONS = (revisions.Undo, revisions.Redo, revisions.Amend, revisions.Rewind, revisions.Reveal)
+
+
+class RawVersion(Data):
+    """A `Version` whose parts are still JSON, as a row holds them."""
+
+    slot: int
+    seq: int
+    standing: bool
+    command: Raw
+    actor: Raw
+    dice: Raw
+    events: list[Raw]
+    audiences: tuple[Audience, ...]
+    news: Audience
+    screen: Raw
+    encounter: int | None
+    round: int | None
+
+
+_raw_version = Decoder(RawVersion).decode
+_actor = Decoder(Actor).decode
+_dice = Decoder(dict[str, tuple[int, Origin]]).decode
+_screen = Decoder(Screen).decode
 
 
 class Codec:
@@ -24,10 +54,50 @@ class Codec:
         self.requests: dict[str, type[Request]] = {**vocabulary.commands, **{r.kind: r for r in REVISIONS}}
         self.any_request = union([vocabulary.any_command, *typed])
         self.any_event = union([vocabulary.any_event, *(kind.event for kind in REVISIONS)])
-        events: Any = tuple
         self.request: Decoder[Request] = Decoder(self.any_request)
-        self.events: Decoder[tuple[Event, ...]] = Decoder(events[self.any_event, ...])
-        self.state: Decoder[AnyState] = Decoder(system.state_type)
+        self.state = StoredDecoder[AnyState](system.state_type)
+
+        events: Any = tuple
+        self._game = system.name
+        self._command = StoredDecoder[Request](self.any_request).decode
+        self._event = StoredDecoder[Event](self.any_event).decode
+        self._events = StoredDecoder[tuple[Event, ...]](events[self.any_event, ...]).decode
+
+    def events(self, array: str, formats: Sequence[int]) -> tuple[Event, ...]:
+        """The events of a JSON array, each of which has its format in `formats`."""
+        if not any(map(steps_from, set(formats))):
+            return self._events(array)
+        pairs = zip(decode(array), formats, strict=True)
+        return self._events(encode([upgrade_event(event, format, self._game) for event, format in pairs]))
+
+    def screen(self, json: str, format: int) -> Screen:
+        return _screen(
+            encode(upgrade_screen(decode(json), format, self._game)) if steps_from(format) else json
+        )
+
+    def version_from_json(self, json: bytes | Raw, format: int) -> Version:
+        if steps_from(format):
+            json = encode(upgrade_version(decode(json), format, self._game))
+        return self._version(_raw_version(json))
+
+    def version(self, raw: RawVersion, format: int) -> Version:
+        return self.version_from_json(encode(raw), format) if steps_from(format) else self._version(raw)
+
+    def _version(self, raw: RawVersion) -> Version:
+        return Version(
+            slot=raw.slot,
+            seq=raw.seq,
+            standing=raw.standing,
+            command=self._command(raw.command),
+            actor=_actor(raw.actor),
+            dice=_dice(raw.dice),
+            events=tuple(map(self._event, raw.events)),
+            audiences=raw.audiences,
+            news=raw.news,
+            screen=_screen(raw.screen),
+            encounter=raw.encounter,
+            round=raw.round,
+        )
 
 
 @cache

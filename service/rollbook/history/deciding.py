@@ -22,10 +22,11 @@ def decide(
     generate: Draw,
     author: str | None = None,
     kept: Kept | None = None,
+    most_events: int | None = None,
 ) -> tuple[Version, AnyState]:
     """The slot's version and the state after it. Entered faces move from the command into the dice."""
     command = command.resolved(state)
-    table: AnyTable = Table(system, state, actor, slot, Dice(generate, command.faces, kept))
+    table: AnyTable = Table(system, state, actor, slot, Dice(generate, command.faces, kept), most_events)
     table.play(command)
     screen = raise_screen(table.events, state, table.state, command.visibility, author)
     audiences = audiences_of(table.events, screen)

@@ -10,9 +10,6 @@ from rollbook_rules.core.state import AnyState
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Origin
 
-FORMAT = 1
-"""The version of stored commands and events."""
-
 Kind = Literal["play", "undo", "redo", "amend", "rewind", "reveal"]
 
 
@@ -63,7 +60,10 @@ class Version(Data):
 
 
 class Action(Data):
-    """`version` opens the action's own slot. A revision also writes `revised` versions of earlier ones."""
+    """`version` opens the action's own slot. A revision also writes `revised` versions of earlier ones.
+
+    One that is read back has only the first of those, and counts the rest in `unlisted`, by their `news`.
+    """
 
     seq: int
     mark: str
@@ -71,6 +71,7 @@ class Action(Data):
     kind: Kind
     version: Version
     revised: tuple[Version, ...] = ()
+    unlisted: dict[Audience, int] = {}
 
 
 class Head(NamedTuple):

@@ -1,6 +1,5 @@
 """Carrying out a revision: each later slot is decided again, with its own command, actor and dice."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -54,8 +53,7 @@ class Retelling:
         self._seq = precedents[0].seq + 1
         self._rolled = False
 
-    def steps(self) -> Iterator[None]:
-        """Retell one slot for each step, so that the caller can let others run in between."""
+    def run(self) -> None:
         for slot in range(min(self._plan.wanted), self._seq):
             old = self._story[slot]
             try:
@@ -69,7 +67,6 @@ class Retelling:
             for precedent in self._precedents:
                 if version := self._story.as_of(slot, precedent.seq):
                     precedent.state = fold(precedent.state, version.events)
-            yield
 
     def _retell(self, wanted: Version) -> Version:
         if not wanted.standing:

@@ -1,7 +1,8 @@
 """Actions as one viewer may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from msgspec.json import encode
 from msgspec.structs import asdict
 
 from rollbook.history.log import Action, Audience, Version
@@ -11,6 +12,7 @@ from rollbook_rules.core.wording import teller_of
 
 MAX_LISTED = 100
 """How many revised slots an action lists. The story itself has them all."""
+MAX_LISTED_BYTES = 1 << 20
 
 
 def clearance_for(action: Action, viewer: Viewer) -> Audience:
@@ -42,7 +44,9 @@ def show_version(version: Version, viewer: Viewer) -> Shown:
     return shown | show_events(version, viewer.clearance(version.screen))
 
 
-def show_action(action: Action, viewer: Viewer, version: Version | None = None) -> Shown:
+def show_action(
+    action: Action, viewer: Viewer, version: Version | None = None, listing: int = MAX_LISTED
+) -> Shown:
     """The action as it happened, or with a later `version` of its slot in the place of its own."""
     first, version = action.version, version or action.version
     clearance = clearance_for(action, viewer) if action.revised else viewer.clearance(version.screen)
@@ -63,16 +67,27 @@ def show_action(action: Action, viewer: Viewer, version: Version | None = None) 
     if viewer.gm:
         shown["command"] = version.command
     if action.kind != "play":
-        _add_revised(shown, action, viewer)
+        _add_revised(shown, action, viewer, listing)
     return shown
 
 
-def _add_revised(shown: Shown, action: Action, viewer: Viewer) -> None:
+def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> None:
     news = [version for version in action.revised if version.news <= viewer.clearance(version.screen)]
-    shown["revised"] = [show_version(version, viewer) for version in news[:MAX_LISTED]]
-    shown["revised_count"] = len(news)
+    unlisted = [count for audience, count in action.unlisted.items() if viewer.gm or not audience]
+    shown["revised"] = first_listed(show_version(version, viewer) for version in news[:listing])
+    shown["revised_count"] = len(news) + sum(unlisted)
     if action.kind in ("amend", "reveal"):
         # "Action 7 is amended" says little without what it now is.
         target = getattr(action.version.command, "seq", None)
         retold = [entry["text"] for entry in shown["revised"] if entry["seq"] == target]
         shown["text"] = " ".join([shown["text"], *retold]).strip()
+
+
+def first_listed(entries: Iterable[Shown]) -> list[Shown]:
+    """The entries, up to the one that takes their JSON past the limit."""
+    listed, size = [], 0
+    for entry in entries:
+        listed.append(entry)
+        if (size := size + len(encode(entry))) > MAX_LISTED_BYTES:
+            break
+    return listed

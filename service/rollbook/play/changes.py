@@ -1,16 +1,18 @@
 """One character's history in the story as it now stands: each change, with its cause and author."""
 
-from contextlib import aclosing
 from datetime import datetime
 from typing import Any
 
 from rollbook.history.log import Audience, Head
 from rollbook.history.screen import Viewer
 from rollbook.history.views import show_events
+from rollbook.pacing import off_loop_if
+from rollbook.play.paging import Page
 from rollbook.play.reading import Reading, entries
-from rollbook.store.folding import SNAPSHOT_EVERY, fold_slots, state_at
+from rollbook.store.folding import fold_slots, state_at
 from rollbook.store.log import Log
 from rollbook.store.search import Filters
+from rollbook.store.snapshots import SNAPSHOT_EVERY
 from rollbook_rules.core.messages import Actor, fold
 from rollbook_rules.core.views import show_character
 from rollbook_rules.data import Data
@@ -37,27 +39,28 @@ class Changes(Data):
     next: int | None = None
 
 
-async def changes(log: Log, head: Head, character: str, after: int, limit: int) -> Changes:
-    found: list[Change] = []
+async def changes(log: Log, head: Head, character: str, after: int, limit: int) -> Page:
+    """A page of `Change`s."""
+    page = Page(limit)
     reached, state = 0, log.system.initial_state()
-    reading = Reading(after, story=True, filters=Filters(character))
-    async with aclosing(entries(log, head, Viewer(gm=True), reading)) as story:
-        async for action, now in story:
-            if now.slot - reached > SNAPSHOT_EVERY:
-                state = await state_at(log, head.seq, head.mark, now.slot - 1)
-            elif now.slot - reached > 1:
-                state = await fold_slots(log, state, head.seq, head.mark, reached, now.slot - 1)
-            reached, states = now.slot, (state, state := fold(state, now.events))
-            old, new = (show_character(log.system, s, s.characters.get(character), False) for s in states)
-            if old == new:
-                continue
-            if len(found) == limit:
-                return Changes(changes=found, next=found[-1].seq)
-            if old and new:
-                fields = [name for name in new if name not in DRAWN and old[name] != new[name]]
-                old, new = ({name: view[name] for name in fields} for view in (old, new))
-            cause = show_events(now, Audience.GM)["text"]
-            found.append(
-                Change(seq=now.slot, at=action.at, author=now.actor, cause=cause, before=old, after=new)
-            )
-    return Changes(changes=found)
+    async for entry in entries(
+        log, head, Viewer(gm=True), Reading(after, story=True, filters=Filters(character))
+    ):
+        now = entry.now
+        if now.slot - reached > SNAPSHOT_EVERY:
+            state = await state_at(log, head.seq, head.mark, now.slot - 1)
+        elif now.slot - reached > 1:
+            state = await fold_slots(log, state, head.seq, head.mark, reached, now.slot - 1)
+        reached, states = now.slot, (state, state := await off_loop_if(entry.large, fold, state, now.events))
+        old, new = (show_character(log.system, s, s.characters.get(character), False) for s in states)
+        if old == new:
+            continue
+        if not page.has_room():
+            break
+        if old and new:
+            fields = [name for name in new if name not in DRAWN and old[name] != new[name]]
+            old, new = ({name: view[name] for name in fields} for view in (old, new))
+        cause = (await off_loop_if(entry.large, show_events, now, Audience.GM))["text"]
+        at = entry.action.at
+        page.add(now.slot, Change(seq=now.slot, at=at, author=now.actor, cause=cause, before=old, after=new))
+    return page

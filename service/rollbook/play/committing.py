@@ -10,19 +10,21 @@ from rollbook.chance import roll_die
 from rollbook.history.deciding import decide
 from rollbook.history.log import Action, Head, Kind, Version
 from rollbook.history.revisions import Revision
+from rollbook.pacing import MANY_EVENTS, off_loop_if
 from rollbook.play import revising
 from rollbook.play.delivery import Delivery, follow
-from rollbook.play.fairness import paced
 from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat
 from rollbook.play.service import Service
 from rollbook.refusals import Stale, TooMany, Unavailable
+from rollbook.store import snapshots
 from rollbook.store.database import unavailable
-from rollbook.store.folding import SNAPSHOT_EVERY, save_snapshot
 from rollbook.store.rows import Idempotency, Rows
+from rollbook.store.snapshots import SNAPSHOT_EVERY
 from rollbook.store.writer import Append
-from rollbook_rules.core.messages import Command, Request
+from rollbook_rules.core.messages import Actor, Command, Request
 from rollbook_rules.core.state import AnyState
+from rollbook_rules.core.table import TooManyEvents
 from rollbook_rules.refusal import Invalid, Refusal
 
 MAX_ATTEMPTS = 100
@@ -89,7 +91,7 @@ async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order)
                 detail = "This Idempotency-Key has been used with another command."
                 raise Invalid("idempotency_key_reused", detail, "Idempotency-Key")
             before = await live.at(live.head, check.keyed_seq - 1)
-            for delivery in await follow(live.log, before, check.keyed_seq):
+            for delivery in await follow(live.log, before, check.keyed_seq, [seat.viewer]):
                 return delivery, True
         elif refusal and current:
             raise refusal
@@ -101,25 +103,40 @@ async def _decide(live: LiveSession, seat: Seat, order: Order) -> tuple[Action, 
     if order.heads is not None and tag(head) not in order.heads:
         raise Stale("head_moved", f"The session is now at action {head.seq}.", seq=head.seq, mark=head.mark)
     if isinstance(request, Command):
-        version, state = decide(
-            live.system, head.state, request, actor, head.seq + 1, roll_die, seat.author.id
-        )
+        version, state = await _decide_move(live, request, actor, seat.author.id)
         return stamp("play", version), state
     assert isinstance(request, Revision)
     version, revised, state = await revising.revise(live.log, head, request, seat, roll_die)
     return stamp(request.kind, version, revised), state
 
 
+async def _decide_move(
+    live: LiveSession, command: Command, actor: Actor, author: str
+) -> tuple[Version, AnyState]:
+    """A move that proves long starts again on a thread. It keeps its dice, or they would be loaded."""
+    drawn: list[int] = []
+
+    def draw(sides: int) -> int:
+        drawn.append(face := roll_die(sides))
+        return face
+
+    move = live.system, live.head.state, command, actor, live.head.seq + 1
+    try:
+        return decide(*move, draw, author, most_events=MANY_EVENTS)
+    except TooManyEvents:
+        again = iter(drawn)
+    return await asyncio.to_thread(decide, *move, lambda sides: next(again, None) or roll_die(sides), author)
+
+
 async def _commit(
     service: Service, live: LiveSession, seat: Seat, action: Action, state: AnyState, key: Idempotency | None
 ) -> Delivery | None:
-    session, rows = live.log.session, Rows.none()
-    rows.add(session, action, key)
-    if action.revised:
-        async for version in paced(action.revised):
-            rows.add_revised(session, version)
-    committed = service.writer.append(Append(session, live.head.mark, seat.token.id, rows))
+    session = live.log.session
     delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
+    if delivery.large:
+        await delivery.prepare({seat.viewer, *live.gallery.viewers()})
+    rows = await off_loop_if(delivery.large, Rows.of, session, action, key)
+    committed = service.writer.append(Append(session, live.head.mark, seat.token.id, rows))
     # The reply is worked out while Postgres writes, and thrown away if the action loses.
     asyncio.get_running_loop().call_soon(delivery.seen_by, seat.viewer)
     if not await committed:
@@ -127,5 +144,5 @@ async def _commit(
     live.advance(delivery)
     service.hints.give(session)
     if action.seq % SNAPSHOT_EVERY == 0:
-        service.tasks.spawn(save_snapshot(live.log, live.head, action.seq))
+        service.tasks.spawn(snapshots.save(live.log, live.head, action.seq))
     return delivery

@@ -1,25 +1,31 @@
 """A committed action on its way out, encoded once for each audience."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
 from rollbook.history.log import Action, Audience, Head
 from rollbook.history.screen import Viewer
-from rollbook.history.views import clearance_for, is_visible, show_action
+from rollbook.history.views import MAX_LISTED, clearance_for, is_visible, show_action
+from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if, paced
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
 from rollbook_rules.core.messages import fold
+from rollbook_rules.core.secrecy import Shown
 from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.views import show_changes
+from rollbook_rules.core.views import show_changes, touched
 
 ACTIONS_PER_FRAME = 50
+BYTES_PER_FRAME = 1 << 20
+"""A frame ends with the action that takes it past this."""
 
 encode = msgspec.json.Encoder().encode
 
 
 class Delivery:
-    __slots__ = ("_encoded", "_system", "action", "after", "before", "personal")
+    """It is `large` if encoding it may take long. Then `prepare` must come before any viewer asks for it."""
+
+    __slots__ = ("_changes", "_encoded", "_system", "action", "after", "before", "large", "personal")
 
     def __init__(self, system: AnySystem, action: Action, before: Head, after: Head) -> None:
         self.action = action
@@ -27,10 +33,19 @@ class Delivery:
         self.after = after
         self._system = system
         self._encoded: dict[object, bytes | None] = {}
-        version = action.version
-        self.personal = version.command.ref is not None or any(
-            written.screen.visibility == "private" for written in (version, *action.revised)
+        self._changes: dict[bool, Shown] = {}
+        written = action.version, *action.revised
+        self.personal = action.version.command.ref is not None or any(
+            version.screen.visibility == "private" for version in written
         )
+        self.large = sum([1 + len(version.events) for version in written]) > MANY_EVENTS or (
+            len(before.state.characters) + len(after.state.characters) > MANY_CHARACTERS
+            and len(touched(before.state, after.state)) > MANY_CHARACTERS
+        )
+
+    async def prepare(self, viewers: Collection[Viewer]) -> None:
+        """Encode it for these viewers now, without holding up other sessions."""
+        await off_loop_if(self.large, lambda: [self.seen_by(viewer) for viewer in viewers])
 
     def seen_by(self, viewer: Viewer) -> bytes | None:
         """The action with its `changes`, or None if the viewer may not know of it."""
@@ -50,32 +65,49 @@ class Delivery:
         return viewer if insider or action.revised else False
 
     def _encode(self, viewer: Viewer) -> bytes:
+        if viewer.gm not in self._changes:
+            states = self.before.state, self.after.state
+            self._changes[viewer.gm] = show_changes(self._system, *states, not viewer.gm)
         shown = show_action(self.action, viewer)
-        shown["changes"] = show_changes(self._system, self.before.state, self.after.state, not viewer.gm)
+        shown["changes"] = self._changes[viewer.gm]
         return encode(shown)
 
 
 def frames_of(deliveries: Sequence[Delivery], viewer: Viewer) -> tuple[bytes, ...]:
     """The feed's frames for a run of actions. There are none if the viewer may see none of them."""
-    frames = []
-    for start in range(0, len(deliveries), ACTIONS_PER_FRAME):
-        batch = deliveries[start : start + ACTIONS_PER_FRAME]
-        if seen := [action for delivery in batch if (action := delivery.seen_by(viewer))]:
-            parts = batch[-1].after.seq, batch[-1].after.mark.encode(), b",".join(seen)
+    frames, seen, size = [], [], 0
+    for count, delivery in enumerate(deliveries, 1):
+        if action := delivery.seen_by(viewer):
+            seen.append(action)
+            size += len(action)
+        if seen and (size > BYTES_PER_FRAME or count % ACTIONS_PER_FRAME == 0 or count == len(deliveries)):
+            parts = delivery.after.seq, delivery.after.mark.encode(), b",".join(seen)
             frames.append(b'{"type":"actions","seq":%d,"mark":"%s","actions":[%s]}' % parts)
+            seen, size = [], 0
     return tuple(frames)
 
 
-async def follow(log: Log, head: Head, last: int) -> list[Delivery]:
-    """The actions after `head`, up to `last`. None at all if `head` is not in the log's history."""
-    actions = await log.actions(range(head.seq, last + 1))
-    if head.seq and (not actions or actions.pop(0).mark != head.mark):
+async def follow(log: Log, head: Head, last: int, viewers: Collection[Viewer] = ()) -> list[Delivery]:
+    """The actions after `head`, prepared for the viewers: up to `last`, or fewer if they are large.
+
+    There are none at all if `head` is not in the log's history.
+    """
+    entries, size = [], 0
+    async for entry in log.entries(range(head.seq + 1, last + 1), listing=MAX_LISTED):
+        entries.append(entry)
+        if (size := size + entry.size) > BYTES_PER_FRAME:
+            break
+    # A restore may have come before the reading, or between two of its queries.
+    if not entries or not await log.holds(
+        {head.seq: head.mark} | {e.action.seq: e.action.mark for e in entries}
+    ):
         return []
     deliveries = []
-    for action in actions:
-        if action.kind == "play":
-            state = fold(head.state, action.version.events)
+    async for entry in paced(entries):
+        if (action := entry.action).kind == "play":
+            state = await off_loop_if(entry.large, fold, head.state, action.version.events)
         else:
             state = await state_at(log, action.seq, action.mark)
         deliveries.append(Delivery(log.system, action, head, head := Head(action.seq, action.mark, state)))
+        await deliveries[-1].prepare(viewers)
     return deliveries

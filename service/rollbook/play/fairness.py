@@ -2,10 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic, thread_time
-from typing import TypeVar
 
 from rollbook.refusals import TooMany
 
@@ -13,19 +12,6 @@ FLOOD = 10
 COSTLY_SECONDS = 0.01
 REST_PER_SECOND = 3
 LONGEST_REST = 1
-SLICE_SECONDS = 0.002
-
-T = TypeVar("T")
-
-
-async def paced(steps: Iterable[T]) -> AsyncIterator[T]:
-    """The steps of a long job, with a turn for everything else every few milliseconds."""
-    pause = monotonic() + SLICE_SECONDS
-    for step in steps:
-        yield step
-        if monotonic() > pause:
-            await asyncio.sleep(0)
-            pause = monotonic() + SLICE_SECONDS
 
 
 class Allowance:

@@ -18,7 +18,7 @@ async def frames(
             cursor = await live.at(cursor, after)
         else:
             yield _frame("reset", cursor)
-    yield _state(live, watcher, cursor)
+    yield await _state(live, watcher, cursor)
 
     while not watcher.dismissed.done():
         if watcher.owed_heartbeat:
@@ -28,7 +28,7 @@ async def frames(
         if not batch and (cursor.mark == live.head.mark or live.gallery.holds(cursor)):
             cursor = await watcher.idle(cursor)
         elif batch := batch or await follow(
-            live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME)
+            live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME), [watcher.viewer]
         ):
             cursor = batch[-1].after
             for frame in frames_of(batch, watcher.viewer):
@@ -39,12 +39,12 @@ async def frames(
             if await live.log.mark(cursor.seq) != cursor.mark:
                 cursor = live.head
                 yield _frame("reset", cursor)
-                yield _state(live, watcher, cursor)
+                yield await _state(live, watcher, cursor)
 
 
 def _frame(kind: str, cursor: Head, **more: object) -> bytes:
     return encode({"type": kind, "seq": cursor.seq, "mark": cursor.mark, **more})
 
 
-def _state(live: LiveSession, watcher: Watcher, cursor: Head) -> bytes:
-    return _frame("state", cursor, state=live.shown(cursor, watcher.viewer))
+async def _state(live: LiveSession, watcher: Watcher, cursor: Head) -> bytes:
+    return _frame("state", cursor, state=await live.shown(cursor, watcher.viewer))

@@ -14,7 +14,7 @@ MAX_BACKLOG = 200
 REST_PER_WATCHER = 50e-6
 """After sending to a crowd, leave this long for commands, whose actions then share the next frame."""
 
-Dismissal = Literal["revoked", "stalled"]
+Dismissal = Literal["revoked", "stalled", "outdated"]
 Offer = Callable[[tuple[bytes, ...]], bool]
 
 
@@ -58,6 +58,9 @@ class Gallery:
         self.watchers: set[Watcher] = set()
         self._unsent: list[Delivery] = []
         self._due = False
+
+    def viewers(self) -> set[Viewer]:
+        return {watcher.viewer for watcher in self.watchers}
 
     def publish(self, delivery: Delivery) -> None:
         if self.watchers:

@@ -6,19 +6,17 @@ from msgspec import Raw
 
 from rollbook.history.log import NO_MARK, Head
 from rollbook.history.screen import Viewer
+from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.play.delivery import Delivery, encode, follow
 from rollbook.play.gallery import Gallery
-from rollbook.refusals import NotFound, Unauthorized
+from rollbook.refusals import NotFound
+from rollbook.store import tokens
 from rollbook.store.folding import state_at
 from rollbook.store.log import Check, Log
 from rollbook_rules.core.views import show_state
 
 LONG_GAP = 100
 """Past this many actions, a snapshot is the quicker way to catch up."""
-
-
-def bad_token() -> Unauthorized:
-    return Unauthorized("invalid_token", "The token is unknown, or has been revoked.")
 
 
 class LiveSession:
@@ -32,26 +30,31 @@ class LiveSession:
         self.waiting = 0
         self.outages = 0
         self.gallery = Gallery()
-        self._shown: dict[bool, bytes] = {}
+        self._shown: dict[bool, asyncio.Task[Raw]] = {}
 
     def advance(self, delivery: Delivery) -> None:
         self.head, self._shown = delivery.after, {}
         self.gallery.publish(delivery)
 
-    def shown(self, head: Head, viewer: Viewer) -> Raw:
+    async def shown(self, head: Head, viewer: Viewer) -> Raw:
         """The state as JSON. That of the current head is encoded once, however large a crowd asks for it."""
         kept = self._shown if head is self.head else {}
         if viewer.gm not in kept:
-            state = show_state(self.system, head.state, not viewer.gm)
-            kept[viewer.gm] = encode({"seq": head.seq, "mark": head.mark, **state})
-        return Raw(kept[viewer.gm])
+            large = len(head.state.characters) > MANY_CHARACTERS
+            kept[viewer.gm] = asyncio.create_task(off_loop_if(large, self._encode, head, not viewer.gm))
+        return await asyncio.shield(kept[viewer.gm])
+
+    def _encode(self, head: Head, public: bool) -> Raw:
+        return Raw(
+            encode({"seq": head.seq, "mark": head.mark, **show_state(self.system, head.state, public)})
+        )
 
     async def check(self, token: str, key: str | None = None) -> tuple[Check, bool]:
         """What the database says of the token and the key, and whether this copy is up to date."""
         asked = self.head
         check = await self.log.check(token, asked.seq, key)
         if check is None:
-            raise bad_token()
+            raise await tokens.refusal_of(self.log.database, token)
         return check, check.mark == asked.mark and check.head <= self.head.seq
 
     async def read(self, token: str) -> Head:
@@ -68,8 +71,10 @@ class LiveSession:
     async def catch_up(self) -> None:
         """The caller holds the `turn`."""
         seq, mark = await self.log.head()
-        if self.head.seq and 0 < seq - self.head.seq <= LONG_GAP:
-            for delivery in await follow(self.log, self.head, seq):
+        while self.head.seq and 0 < seq - self.head.seq <= LONG_GAP:
+            if not (deliveries := await follow(self.log, self.head, seq, self.gallery.viewers())):
+                break
+            for delivery in deliveries:
                 self.advance(delivery)
         if self.head.mark != mark:
             self.head, self._shown = Head(seq, mark, await state_at(self.log, seq, mark)), {}

@@ -1,12 +1,12 @@
 """A stretch of the story as it now stands, told for one viewer: what happened, and how things stand."""
 
-from contextlib import aclosing
 from itertools import groupby
 
 from rollbook.history.log import Head
 from rollbook.history.markup import Section
 from rollbook.history.screen import Viewer
 from rollbook.history.views import show_events
+from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.play.reading import Reading, entries
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
@@ -15,19 +15,22 @@ from rollbook_rules.core.secrecy import Shown
 from rollbook_rules.core.views import show_state
 
 MAX_RECAP = 1000
-"""A longer stretch is told from this many actions before its end."""
+MAX_RECAP_CHARACTERS = 500_000
+"""Of a longer stretch, only the last so many actions, or so much text, is told."""
 
 
 async def recap(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> list[Section]:
     sections = [Section("For the GM alone: this may hold secrets.", [])] if viewer.gm else []
     told: list[tuple[int, tuple[int | None, int | None], str]] = []
-    async with aclosing(entries(log, head, viewer, stretch._replace(newest_first=True))) as found:
-        async for _, now in found:
-            if len(told) == MAX_RECAP:
-                sections.append(Section(f"What came before action {told[-1][0]} is left out.", []))
-                break
-            text = show_events(now, viewer.clearance(now.screen))["text"]
-            told.append((now.slot, (now.encounter, now.round), text))
+    length = 0
+    async for entry in entries(log, head, viewer, stretch._replace(newest_first=True)):
+        if len(told) == MAX_RECAP or length > MAX_RECAP_CHARACTERS:
+            sections.append(Section(f"What came before action {told[-1][0]} is left out.", []))
+            break
+        now = entry.now
+        text = (await off_loop_if(entry.large, show_events, now, viewer.clearance(now.screen)))["text"]
+        told.append((now.slot, (now.encounter, now.round), text))
+        length += len(text)
 
     for (_, round), run in groupby(reversed(told), lambda entry: entry[1]):
         if lines := [text for *_, text in run if text]:
@@ -37,7 +40,10 @@ async def recap(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> list[
 
     last = min(head.seq, (stretch.before or head.seq + 1) - 1) if stretch.filters == Filters() else told[0][0]
     state = head.state if last == head.seq else await state_at(log, head.seq, head.mark, last)
-    return sections + _standing(show_state(log.system, state, not viewer.gm))
+    shown = await off_loop_if(
+        len(state.characters) > MANY_CHARACTERS, show_state, log.system, state, not viewer.gm
+    )
+    return sections + _standing(shown)
 
 
 def _standing(state: Shown) -> list[Section]:

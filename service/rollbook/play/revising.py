@@ -1,5 +1,6 @@
 """Reading what a revision needs from the log, and retelling it without holding up other sessions."""
 
+import asyncio
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from rollbook.history.log import Audience, Head, Screen, Version
 from rollbook.history.retelling import Precedent, Retelling
 from rollbook.history.revisions import MAX_REACH, Amend, Redo, Reveal, Revision, Rewind, Undo
 from rollbook.history.story import Story
-from rollbook.play.fairness import paced
+from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.play.seats import Seat
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
@@ -43,7 +44,10 @@ async def revise(
             f"Players already see all they can of action {seq}. For a closed NPC's rolls, send numbers: true."
         )
         raise Illegal("nothing_to_reveal", detail)
-    if news and shows(log.system, head.state, retelling.state):
+    large = len(head.state.characters) > MANY_CHARACTERS
+    if news is not Audience.PUBLIC and await off_loop_if(
+        large, shows, log.system, head.state, retelling.state
+    ):
         news = Audience.PUBLIC
     encounter = head.state.encounter
     version = Version(
@@ -65,14 +69,15 @@ async def retell(log: Log, head: Head, revision: Revision, seat: Seat, draw: Dra
     seat.require_gm(f"{revision.kind} actions")
     seq = await _target(log, head, revision)
     story = await _read(log, await _lowest(log, head, revision, seq), head)
-    plan = revision.plan(story, seq, seat.acting(), head.state)
+    plan = await off_loop_if(
+        len(story.slots) > MANY_EVENTS, revision.plan, story, seq, seat.acting(), head.state
+    )
     precedents = [
         Precedent(moment, await state_at(log, moment, await log.mark(moment) or "", min(plan.wanted) - 1))
         for moment in ([head.seq] if plan.restores is None else [head.seq, plan.restores])
     ]
     retelling = Retelling(log.system, story, plan, precedents, draw)
-    async for _ in paced(retelling.steps()):
-        pass
+    await asyncio.to_thread(retelling.run)
     return Retold(seq, story, retelling)
 
 
@@ -85,7 +90,7 @@ async def _target(log: Log, head: Head, revision: Revision) -> int:
     if isinstance(revision, Undo) and (seq := await log.to_undo(head.seq)):
         return seq
     if isinstance(revision, Redo) and (undo := await log.to_redo(head.seq)):
-        (action,) = await log.actions([undo], revised=False)
+        action = (await anext(log.entries([undo]))).action
         assert isinstance(action.version.command, Undo) and action.version.command.seq
         return action.version.command.seq
     if isinstance(revision, Undo):
@@ -109,9 +114,8 @@ async def _read(log: Log, lowest: int, head: Head) -> Story:
     versions = []
     for first in range(lowest, head.seq + 1, SLOTS_PER_READ):
         slots = range(first, min(first + SLOTS_PER_READ, head.seq + 1))
-        versions += [action.version for action in await log.actions(slots, revised=False)]
-        versions += await log.later_versions(slots, head.seq)
+        versions += await log.every_version(slots, head.seq)
     if sum(version.slot == version.seq for version in versions) != head.seq + 1 - lowest:
         # Only a restore does this. The refusal makes the caller look at the head again.
         raise Illegal("history_changed", "The session's history has just changed. Try again.")
-    return Story(versions)
+    return await off_loop_if(len(versions) > MANY_EVENTS, Story, versions)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rollbook.history.screen import Viewer
 from rollbook.refusals import NotFound
-from rollbook.store import sessions
+from rollbook.store import tokens
 from rollbook.store.database import Database
-from rollbook.store.sessions import Grant, Role, Token
+from rollbook.store.tokens import Grant, Role, Token
 from rollbook_rules.core.messages import Actor
 from rollbook_rules.refusal import Forbidden
 
@@ -52,7 +52,7 @@ async def seat_as(database: Database, grant: Grant, view: str) -> Seat:
     if view == "spectator" or (view == "player" and own.viewer.gm):
         return own._replace(viewer=Viewer())
     own.require_gm("take another's view")
-    token = await sessions.token_by_id(database, grant.session, view)
+    token = await tokens.by_id(database, grant.session, view)
     if token is None:
         raise NotFound(
             "unknown_token", "`as` is gm, player, spectator, or the id of one of the session's tokens."

@@ -9,15 +9,16 @@ from cachetools import LRUCache
 
 from rollbook.play.background import Background
 from rollbook.play.fairness import Allowance, Lanes
-from rollbook.play.live import LiveSession, bad_token
+from rollbook.play.housekeeping import keep_house
+from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat, digest, seat_of
 from rollbook.play.usher import Usher
 from rollbook.refusals import TooMany
 from rollbook.settings import Settings
-from rollbook.store import hints, sessions
+from rollbook.store import hints, tokens
 from rollbook.store.database import Database
 from rollbook.store.log import Log
-from rollbook.store.sessions import Grant
+from rollbook.store.tokens import Grant
 from rollbook.store.writer import Writer
 from rollbook_rules.registry import SYSTEMS
 
@@ -67,8 +68,8 @@ class Service:
     async def _look_up(self, key: bytes) -> tuple[Grant, Seat, Allowance]:
         async with self._strangers.turn():
             if key not in self._grants:
-                if (grant := await sessions.grant_for(self.database, key)) is None:
-                    raise bad_token()
+                if (grant := await tokens.grant_for(self.database, key)) is None:
+                    raise tokens.invalid_token()
                 allowance = Allowance(self.settings.requests_per_second, self.settings.burst_seconds)
                 self._grants.setdefault(key, (grant, seat_of(grant.token), allowance))
             return self._grants[key]
@@ -97,6 +98,7 @@ async def running(settings: Settings, url: str) -> AsyncIterator[Service]:
         usher = service.usher
         for work in (service.hints.send(), service.hints.listen(usher.doubt), *usher.rounds(settings)):
             service.tasks.spawn(work)
+        service.tasks.spawn(keep_house(database))
         try:
             yield service
         finally:

@@ -2,16 +2,15 @@
 
 from collections import Counter, defaultdict
 
-import msgspec
+from msgspec.structs import asdict
 
-from rollbook.history.log import Head, Screen
+from rollbook.history.log import Head
 from rollbook.history.screen import Viewer
 from rollbook.play.heavy import heavy
 from rollbook.play.reading import Reading
-from rollbook.store.database import BULK_SECONDS
 from rollbook.store.log import Log
 from rollbook.store.search import bounds
-from rollbook.store.tallies import TALLIES
+from rollbook.store.tallies import tallies
 from rollbook_rules.core.messages import Event, tag_of
 from rollbook_rules.core.outcomes import Healed, Hit, Missed, Wounded
 from rollbook_rules.core.rulings import XpAwarded
@@ -32,38 +31,34 @@ class Totals(Data):
     xp: int = 0
 
 
-# For each total: the field that names whose it is, and what is added up.
-COUNTED: dict[type[Event], dict[str, tuple[str, str]]] = {
-    Rolled: {"rolls": ("character", "count")},
-    Hit: {"hits": ("attacker", "count"), "criticals": ("attacker", "critical")},
-    Missed: {"misses": ("attacker", "count")},
+# For each total: the field that names whose it is, and the one that is added up, or else each event counts 1.
+COUNTED: dict[type[Event], dict[str, tuple[str, str | None]]] = {
+    Rolled: {"rolls": ("character", None)},
+    Hit: {"hits": ("attacker", None), "criticals": ("attacker", "critical")},
+    Missed: {"misses": ("attacker", None)},
     Wounded: {"damage_taken": ("character", "amount"), "damage_dealt": ("by", "amount")},
     Healed: {"healed": ("character", "amount")},
     XpAwarded: {"xp": ("character", "amount")},
 }
-_TYPES = {"types": [tag_of(kind) for kind in COUNTED]} | {
-    f"with_{field}": [tag_of(kind) for kind in COUNTED if field in kind.__struct_fields__]
-    for field in ("amount", "critical")
+_ADDED = {
+    tag_of(kind): next((added for _, added in totals.values() if added), None)
+    for kind, totals in COUNTED.items()
 }
 
 
 async def totals(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> dict[str, Totals]:
     _, _, encounter, round = stretch.filters
     after, before = await bounds(log, stretch.filters, stretch.after, stretch.before or head.seq + 1)
-    async with heavy(min(before, head.seq) - after):
-        where = {"after": after, "before": before, "encounter": encounter, "round": round}
-        groups = await log.fetch(TALLIES, BULK_SECONDS, head=head.seq, **where, **_TYPES)
-
+    where = {"head": head.seq, "after": after, "before": before, "encounter": encounter, "round": round}
     names: dict[str, str] = {}
     sums: dict[str, Counter[str]] = defaultdict(Counter)
-    for group in groups:
-        screen = msgspec.json.decode(group["screen"], type=Screen)
-        if group["audience"] > viewer.clearance(screen):
-            continue
-        (event,) = log.codec.events.decode(f"[{group['sample']}]")
-        seen = msgspec.structs.asdict(event) if viewer.gm else project(event, screen.exposure) or {}
-        for total, (whose, added) in COUNTED[type(event)].items():
-            if who := seen.get(whose):
-                names[who] = screen.name(who)
-                sums[who][total] += int(group[added])
+    async with heavy(min(before, head.seq) - after):
+        async for screen, audience, event, times in tallies(log, _ADDED, **where):
+            if audience > viewer.clearance(screen):
+                continue
+            seen = asdict(event) if viewer.gm else project(event, screen.exposure) or {}
+            for total, (whose, added) in COUNTED[type(event)].items():
+                if who := seen.get(whose):
+                    names[who] = screen.name(who)
+                    sums[who][total] += times * (getattr(event, added) if added else 1)
     return {who: Totals(name=names[who], **sums[who]) for who in sorted(sums)}

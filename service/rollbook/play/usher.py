@@ -1,14 +1,14 @@
 """Looking after watchers: news from other processes, revoked tokens and heartbeats."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Coroutine, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from rollbook.play.background import Background, surviving
 from rollbook.play.live import LiveSession
-from rollbook.refusals import Unavailable
+from rollbook.refusals import Outdated, Unavailable
 from rollbook.settings import Settings
-from rollbook.store import hints
+from rollbook.store import hints, tokens
 from rollbook.store.database import Database
 
 SESSIONS_PER_SURVEY = 200
@@ -41,8 +41,8 @@ class Usher:
             return
         moved = await hints.moved(self._database, {session: live.head for session, live in watched.items()})
         # Dead tokens go before the catching up, so that they get nothing that was done after their end.
-        tokens = {token for live in watched.values() for w in live.gallery.watchers for token in w.tokens}
-        if dead := await hints.dead_tokens(self._database, tokens):
+        in_use = {token for live in watched.values() for w in live.gallery.watchers for token in w.tokens}
+        if dead := await tokens.not_working(self._database, in_use):
             for live in watched.values():
                 live.gallery.dismiss(dead)
         for session in set(moved) - self._refreshing:
@@ -55,7 +55,7 @@ class Usher:
     async def _refresh(self, live: LiveSession) -> None:
         async with live.turn:
             self._refreshing.remove(live.log.session)
-            with suppress(Unavailable):
+            with self._tolerating_outages([live.log.session]):
                 await live.catch_up()
 
     async def _settle_doubts(self) -> None:
@@ -63,8 +63,20 @@ class Usher:
             self._doubts.clear()
             doubted, self._doubted = list(self._doubted), set()
             for start in range(0, len(doubted), SESSIONS_PER_SURVEY):
-                with surviving(), suppress(Unavailable):
-                    await self.survey(doubted[start : start + SESSIONS_PER_SURVEY])
+                batch = doubted[start : start + SESSIONS_PER_SURVEY]
+                with surviving(), self._tolerating_outages(batch):
+                    await self.survey(batch)
+
+    @contextmanager
+    def _tolerating_outages(self, sessions: Iterable[str]) -> Iterator[None]:
+        """Watchers wait for a database that is away. From an outdated process they must go elsewhere."""
+        with suppress(Unavailable):
+            try:
+                yield
+            except Outdated:
+                for live in self._watched(sessions).values():
+                    for watcher in live.gallery.watchers:
+                        watcher.dismiss("outdated")
 
     async def _poll(self, seconds: float) -> None:
         while True:

@@ -3,31 +3,23 @@
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 
-import msgspec
-
 from rollbook.history.retelling import reproduces
-from rollbook.refusals import NotFound
-from rollbook.store import sessions
-from rollbook.store.connecting import connect
+from rollbook.play.loading import UNFOLDABLE
+from rollbook.store import sessions, snapshots
 from rollbook.store.database import Database
-from rollbook.store.folding import SAVED, SNAPSHOT_EVERY, fold_slots, history_changed, nearest_snapshot
+from rollbook.store.folding import fold_slots, history_changed
 from rollbook.store.log import Log
-from rollbook.store.migrating import require_schema
+from rollbook.store.migrating import require_current_schema
 from rollbook.store.sessions import Session
+from rollbook.store.snapshots import SAVED, SNAPSHOT_EVERY
 from rollbook_rules.core.messages import fold
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.registry import SYSTEMS
 
-UNFOLDABLE = (msgspec.DecodeError, AssertionError, AttributeError, LookupError, TypeError)
-
 
 async def verify_sessions(url: str, ids: Sequence[str] | None) -> AsyncIterator[tuple[Session, list[str]]]:
     """Each session that is named, or every one, with what is wrong in it."""
-    connection = await connect(url)
-    try:
-        await require_schema(connection, "verify it")
-    finally:
-        connection.terminate()
+    await require_current_schema(url)
     async with Database(url) as database:
         async for session in _named(database, ids) if ids else _all(database):
             findings: list[str] = []
@@ -40,26 +32,24 @@ async def verify_sessions(url: str, ids: Sequence[str] | None) -> AsyncIterator[
 
 async def _named(database: Database, ids: Sequence[str]) -> AsyncIterator[Session]:
     for wanted in ids:
-        if (session := await sessions.describe(database, wanted)) is None:
-            raise NotFound("no_such_session", f"There is no session {wanted}.")
-        yield session
+        yield await sessions.describe(database, wanted)
 
 
 async def _all(database: Database) -> AsyncIterator[Session]:
-    cursor = datetime.fromtimestamp(0, UTC), ""
-    while page := await sessions.listed(database, *cursor, 1000):
-        for session in page:
-            yield session
-        cursor = page[-1].created_at, page[-1].id
+    for erased in (False, True):
+        cursor = datetime.fromtimestamp(0, UTC), ""
+        while page := await sessions.listed(database, *cursor, 1000, erased):
+            for session in page:
+                yield session
+            cursor = page[-1].created_at, page[-1].id
 
 
 async def _verify(log: Log, head: int, findings: list[str]) -> None:
     state, newest = log.system.initial_state(), 0
     for after in range(0, head, SNAPSHOT_EVERY):
         slots = range(after + 1, min(after + SNAPSHOT_EVERY, head) + 1)
-        story = {action.seq: action.version for action in await log.actions(slots, revised=False)}
+        story = {entry.action.seq: entry.now async for entry in log.entries(slots, head=head)}
         findings += [f"Action {slot} is missing." for slot in slots if slot not in story]
-        story |= {version.slot: version for version in await log.later_versions(slots, head)}
         for version in story.values():
             if version.standing and not reproduces(log.system, version, state):
                 findings.append(f"Action {version.slot}: its dice no longer give its events.")
@@ -74,7 +64,7 @@ async def _verify(log: Log, head: int, findings: list[str]) -> None:
 
 async def _as_it_stood(log: Log, seq: int, slot: int) -> AnyState:
     """For a snapshot of a story that has been revised since. Those before it have been checked."""
-    after, state = await nearest_snapshot(log, seq, slot - 1)
+    after, state = await snapshots.nearest(log, seq, slot - 1)
     if (mark := await log.mark(seq)) is None:
         raise history_changed()
     return await fold_slots(log, state, seq, mark, after, slot)

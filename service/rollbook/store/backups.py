@@ -1,135 +1,99 @@
-"""A backup is a zip file with each table's rows, as COPY writes them.
+"""A backup is a zip file with its schema's name, and each table's rows as COPY writes them.
 
 Unlike pg_dump's, it needs no program that matches the server, and restores into any supported Postgres.
 """
 
 import os
 import zlib
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO, BinaryIO, cast
+from typing import IO, BinaryIO, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-import asyncpg
-from sqlalchemy import Table
-
-from rollbook.store import tables
 from rollbook.store.cluster.creation import flush_folder
-from rollbook.store.connecting import LOST, UnusableDatabase, connect, one_line
 from rollbook.store.database import Connection
-from rollbook.store.migrating import migrate, require_schema, schema
+from rollbook.store.migrating import require_schema, transaction
+from rollbook.store.tables import SCHEMA
 
-KEPT = (tables.sessions, tables.tokens, tables.actions, tables.revisions, tables.events)
-"""Snapshots are left out: reads write them again."""
-ALL = ", ".join(tables.metadata.tables)
-SCHEMA = "rollbook-schema"
-
-# A token that has leaked is no safer for a restore.
-REVOKED = "SELECT array_agg(id), array_agg(revoked_at) FROM tokens WHERE revoked_at IS NOT NULL"
-REVOKE_AGAIN = """
-    UPDATE tokens SET revoked_at = was.revoked_at
-    FROM unnest(CAST($1 AS text[]), CAST($2 AS timestamptz[])) AS was (id, revoked_at)
-    WHERE tokens.id = was.id
-"""
+TABLES = {
+    "0001": ("sessions", "tokens", "actions", "revisions", "events"),
+    "0002": ("sessions", "access_tokens", "revocations", "actions", "revisions", "events"),
+}
+"""What a backup of each schema holds. Snapshots are left out: reads write them again."""
+SCHEMA_FILE = "rollbook-schema"
 
 
 class BadBackup(Exception):
     """Its message is one line for the operator."""
 
 
+class Backup(NamedTuple):
+    """An open backup that is whole, and whose schema this program knows."""
+
+    archive: ZipFile
+    schema: str
+
+    def sessions(self) -> dict[str, str]:
+        """Each session's name, by its id."""
+        rows = (row.split("\t") for row in self.archive.read("sessions").decode().split("\n") if row)
+        return {session: name.replace("\\\\", "\\") for session, name, *_ in rows}
+
+
+def rows_of(session: str | None, table: str) -> str:
+    """SQL for whether a row belongs to the session, or to any if there is none."""
+    if session is None:
+        return "true"
+    quoted = session.replace("'", "''")
+    return f"{'id' if table == 'sessions' else 'session'} = '{quoted}'"
+
+
+async def count_sessions(connection: Connection, session: str | None = None) -> int:
+    return int(
+        await connection.fetchval(f"SELECT count(*) FROM sessions WHERE {rows_of(session, 'sessions')}")
+    )
+
+
 async def back_up(url: str, path: Path) -> int:
-    """One moment of the database, while play goes on. The file appears whole, or not at all."""
-    async with _transaction(url, isolation="repeatable_read", readonly=True) as connection:
+    """Save one moment of the database, in the schema that it has, while play goes on. Counts the sessions."""
+    async with transaction(url) as connection:
+        schema = await require_schema(connection)
+    async with transaction(url, isolation="repeatable_read", readonly=True) as connection:
         # The locks come before the snapshot, which would otherwise miss the rows of a restore under way.
-        await connection.execute(f"LOCK {ALL} IN ACCESS SHARE MODE")
-        await require_schema(connection, "back it up")
-        with _new_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(SCHEMA, schema())
-            for table in KEPT:
-                with archive.open(table.name, "w", force_zip64=True) as rows:
-                    await connection.copy_from_table(
-                        table.name, columns=_columns(table), output=cast(BinaryIO, rows)
-                    )
-            return await _sessions(connection)
+        await connection.execute(f"LOCK {', '.join(TABLES[schema])} IN ACCESS SHARE MODE")
+        await write(connection, path)
+        return await count_sessions(connection)
+
+
+async def write(connection: Connection, path: Path, session: str | None = None) -> None:
+    """Save one session or all, as the connection sees them. The file appears whole, or not at all."""
+    schema = await require_schema(connection)
+    with _new_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(SCHEMA_FILE, schema)
+        for table in TABLES[schema]:
+            with archive.open(table, "w", force_zip64=True) as rows:
+                query = f"SELECT * FROM {table} WHERE {rows_of(session, table)}"
+                await connection.copy_from_query(query, output=cast(BinaryIO, rows))
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[ZipFile]:
-    """A backup that is whole, and that this program can restore."""
+def opened(path: Path) -> Iterator[Backup]:
     try:
         archive = ZipFile(path)
-        if set(archive.namelist()) != {SCHEMA, *(table.name for table in KEPT)} or archive.testzip():
+        schema = archive.read(SCHEMA_FILE).decode()
+        if schema.isdigit() and schema > SCHEMA:
+            raise BadBackup(
+                f"{path} has schema {schema[:32]}, which is newer than this program: upgrade Rollbook."
+            )
+        if set(archive.namelist()) != {SCHEMA_FILE, *TABLES[schema]} or archive.testzip():
             raise BadZipFile
-        found = archive.read(SCHEMA).decode(errors="replace")
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
+    except (BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError, ValueError):
         raise BadBackup(f"{path} is not a Rollbook backup, or is damaged.") from None
     except OSError as error:
         raise BadBackup(f"Cannot read {path}: {error.strerror}.") from None
     with archive:
-        if found != schema():
-            raise BadBackup(f"{path} has schema {found[:32]!r}: restore it with the Rollbook that made it.")
-        yield archive
-
-
-async def restore(url: str, archive: ZipFile, replace: bool) -> int:
-    """One transaction, so running processes see the old history or the restored one, and never a part."""
-    await migrate(url)
-    async with _transaction(url) as connection:
-        await _lock_everything(connection)
-        if not replace and (held := await _sessions(connection)):
-            raise UnusableDatabase(
-                f"The database is not empty (sessions: {held:,}). --replace erases it first."
-            )
-        (revoked,) = await connection.fetch(REVOKED)
-        await _set_triggers(connection, "DISABLE")
-        await connection.execute(f"TRUNCATE {ALL}")
-        for table in KEPT:
-            with archive.open(table.name) as rows:
-                await connection.copy_to_table(
-                    table.name, columns=_columns(table), source=cast(BinaryIO, rows)
-                )
-        await _set_triggers(connection, "ENABLE")
-        await connection.execute(REVOKE_AGAIN, *revoked)
-        await connection.execute(f"ANALYZE {ALL}")
-        return await _sessions(connection)
-
-
-async def _lock_everything(connection: Connection) -> None:
-    # Queries take their locks in many orders. Whichever side Postgres picks to fail tries again.
-    while True:
-        with suppress(asyncpg.DeadlockDetectedError):
-            async with connection.transaction():
-                await connection.execute(f"LOCK {ALL}")
-                return
-
-
-async def _set_triggers(connection: Connection, state: str) -> None:
-    for table in KEPT:
-        await connection.execute(f"ALTER TABLE {table.name} {state} TRIGGER USER")
-
-
-async def _sessions(connection: Connection) -> int:
-    return int(await connection.fetchval("SELECT count(*) FROM sessions"))
-
-
-def _columns(table: Table) -> list[str]:
-    return table.c.keys()
-
-
-@asynccontextmanager
-async def _transaction(url: str, **options: object) -> AsyncIterator[Connection]:
-    connection = await connect(url)
-    try:
-        async with connection.transaction(**options):  # type: ignore[arg-type]
-            yield connection
-    except asyncpg.UndefinedTableError:
-        raise UnusableDatabase("The database holds no Rollbook tables.") from None
-    except (*LOST, asyncpg.PostgresError) as error:
-        raise UnusableDatabase(f"The database failed: {one_line(error)}") from error
-    finally:
-        connection.terminate()
+        yield Backup(archive, schema)
 
 
 @contextmanager

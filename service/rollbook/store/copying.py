@@ -3,36 +3,30 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from sqlalchemy import Integer, Table, Text, bindparam, func, insert, null, select, true, tuple_, union_all
+from sqlalchemy import Integer, Table, Text, bindparam, func, insert, null, select, union_all
 
 from rollbook.history.archive import Record, Stamp
-from rollbook.history.log import Version
+from rollbook.store.chunks import as_versions, versions_in_chunks
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
-from rollbook.store.log import SESSION, Log, with_events
-from rollbook.store.rows import Rows, version_from
-from rollbook.store.tables import actions, events, revisions, sessions, snapshots
+from rollbook.store.log import Log
+from rollbook.store.rows import Rows
+from rollbook.store.tables import SESSION, actions, events, revisions, sessions, snapshots
 from rollbook.store.writer import copy_in
 from rollbook_rules.core.system import AnySystem
 
-VERSIONS_PER_READ = 100
+ACTIONS_PER_READ = 100
 
-_seq, _slot, _last = (bindparam(name, type_=Integer) for name in ("seq", "slot", "last"))
-_own = {"slot": actions.c.seq.label("slot"), "standing": true().label("standing")}
-_firsts = select(
-    *(_own[name] if name in _own else actions.c[name] for name in revisions.c.keys()),  # noqa: SIM118
-    actions.c.mark,
-    actions.c.at,
-).where(actions.c.session == SESSION, actions.c.seq >= _seq, actions.c.seq <= _last)
-_later = select(revisions, null(), null()).where(
-    revisions.c.session == SESSION,
-    tuple_(revisions.c.seq, revisions.c.slot) >= tuple_(_seq, _slot),
-    revisions.c.seq <= _last,
+_first, _last = (bindparam(name, type_=Integer) for name in ("first", "last"))
+WRITTEN = versions_in_chunks(
+    union_all(
+        *(
+            as_versions(table, table.c.seq).where(
+                table.c.session == SESSION, table.c.seq.between(_first, _last)
+            )
+            for table in (actions, revisions)
+        )
+    ).subquery()
 )
-_both = union_all(
-    _firsts.order_by(actions.c.seq).limit(VERSIONS_PER_READ),
-    _later.order_by(revisions.c.seq, revisions.c.slot).limit(VERSIONS_PER_READ),
-).subquery()
-IN_ORDER = with_events(select(_both).order_by(_both.c.seq, _both.c.slot).limit(VERSIONS_PER_READ))
 
 
 def _copy(table: Table) -> Query:
@@ -48,26 +42,24 @@ _origin = func.coalesce(sessions.c.origin, sessions.c.id)
 # The first lock keeps the parent from being erased meanwhile, and the second makes a line's forks take turns.
 HOLD_LINE = Query(
     select(_origin, sessions.c.name, func.pg_advisory_xact_lock(func.hashtext(_origin)).is_(None))
-    .where(sessions.c.id == SESSION)
+    .where(sessions.c.id == SESSION, sessions.c.kept_until.is_(None))
     .with_for_update(key_share=True, read=True)
 )
-COUNT_FORKS = Query(select(func.count()).where(sessions.c.origin == bindparam("origin")))
+COUNT_FORKS = Query(
+    select(func.count().filter(sessions.c.kept_until.is_(None)), func.count()).where(
+        sessions.c.origin == bindparam("origin")
+    )
+)
 
 
-async def in_order(log: Log, last: int) -> AsyncIterator[list[Record[Version]]]:
-    """Every version that the actions up to `last` wrote, by seq and then slot, a few at a time."""
-    seq = slot = 1
-    while rows := await log.fetch(IN_ORDER, seq=seq, slot=slot, last=last):
-        yield [
-            Record(
-                stamp=Stamp(mark=row["mark"], at=row["at"]) if row["mark"] else None,
-                version=version_from(row, log.codec),
-            )
-            for row in rows
-        ]
-        seq, slot = rows[-1]["seq"], rows[-1]["slot"] + 1
-        if slot > seq:
-            seq, slot = seq + 1, 1
+async def in_order(log: Log, last: int) -> AsyncIterator[tuple[Record, int]]:
+    """Every version that the actions up to `last` wrote, by seq and then slot, each with its size."""
+    for first in range(1, last + 1, ACTIONS_PER_READ):
+        async for row, version in log.read(
+            WRITTEN, first=first, last=min(first + ACTIONS_PER_READ - 1, last)
+        ):
+            stamp = Stamp(mark=row["mark"], at=row["at"]) if row["mark"] else None
+            yield Record(stamp=stamp, version=version), row["size"]
 
 
 class Draft(Log):

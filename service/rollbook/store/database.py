@@ -12,9 +12,10 @@ from cachetools import TTLCache, cached
 from sqlalchemy import ClauseElement
 from sqlalchemy.dialects.postgresql.asyncpg import dialect
 
-from rollbook.refusals import Unavailable
+from rollbook.refusals import Outdated, Unavailable
 from rollbook.store.connecting import LOST, open_connection
 from rollbook.store.pulse import Pulse
+from rollbook.store.tables import SCHEMA
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -35,10 +36,11 @@ REFUSED = (
     asyncpg.PostgresSystemError,
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.TransactionRollbackError,
+    asyncpg.UndefinedColumnError,
     asyncpg.UndefinedObjectError,
     asyncpg.UndefinedTableError,
 )
-"""The database is stopping, starting, full, read-only or in the middle of a restore."""
+"""The database is stopping, starting, full, read-only or in the middle of a restore or a migration."""
 
 logger = logging.getLogger("rollbook")
 
@@ -117,8 +119,16 @@ class Database:
             await connection.execute("SET enable_seqscan = off; SET jit = off", timeout=QUERY_SECONDS)
         return connection
 
+    def require_own_schema(self) -> None:
+        """A migration may give rows a meaning that this program does not know, so it stops serving them."""
+        if (found := self._pulse.schema) != SCHEMA:
+            error = Outdated(f"The database has schema {found}, and this Rollbook runs on {SCHEMA}")
+            _report(error)
+            raise error
+
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
+        self.require_own_schema()
         with reaching():
             async with self._pool.acquire(timeout=QUERY_SECONDS) as connection:
                 try:

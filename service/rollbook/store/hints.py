@@ -2,17 +2,15 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from asyncpg import PostgresError
-from sqlalchemy import Text, any_, bindparam, func, select, text
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import Text, bindparam, func, select, text
 
 from rollbook.history.log import NO_MARK, Head
 from rollbook.refusals import Unavailable
 from rollbook.store.database import Database, Query, reaching
-from rollbook.store.tables import tokens
 
 CHANNEL = "rollbook"
 PAUSE_SECONDS = 0.02
@@ -28,11 +26,6 @@ MOVED = Query(
         (SELECT mark FROM actions WHERE session = known.session ORDER BY seq DESC LIMIT 1), :no_mark
     )
     """).bindparams(no_mark=NO_MARK)
-)
-LIVING = Query(
-    select(func.array_agg(tokens.c.id)).where(
-        tokens.c.id == any_(bindparam("tokens", type_=ARRAY(Text))), tokens.c.revoked_at.is_(None)
-    )
 )
 
 
@@ -80,8 +73,3 @@ async def moved(database: Database, heads: Mapping[str, Head]) -> list[str]:
     """The sessions whose head in the database is not the one given."""
     rows = await database.fetch(MOVED, sessions=list(heads), marks=[head.mark for head in heads.values()])
     return [row[0] for row in rows]
-
-
-async def dead_tokens(database: Database, ids: Collection[str]) -> set[str]:
-    ((living,),) = await database.fetch(LIVING, tokens=list(ids))
-    return set(ids).difference(living or ())

@@ -1,53 +1,69 @@
 """Reading one session's log."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Select, Text, any_, bindparam, cast, func, select, text, true
-from sqlalchemy.dialects.postgresql import ARRAY, aggregate_order_by
+from sqlalchemy import Integer, any_, bindparam, case, func, literal_column, select, text, true, union_all
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.history.codec import codec_of
-from rollbook.history.log import NO_MARK, Action, Version
+from rollbook.history.log import NO_MARK, Action, Audience, Version
+from rollbook.pacing import MANY_BYTES, off_loop_if
+from rollbook.store import tokens
+from rollbook.store.chunks import CHUNK_BYTES, KEY, START, as_versions, versions_in_chunks
 from rollbook.store.database import QUERY_SECONDS, Database, Query
 from rollbook.store.rows import version_from
-from rollbook.store.tables import actions, events, revisions, tokens
+from rollbook.store.tables import SESSION, actions, revisions
+from rollbook.store.tables import tokens as token_rows
 from rollbook_rules.core.system import AnySystem
 
-SESSION: Any = bindparam("session")
-SEQ = bindparam("seq", type_=Integer)
-NUMBERS = any_(bindparam("numbers", type_=ARRAY(Integer)))
+SEQ, _head, _listing, _sign = (bindparam(name, type_=Integer) for name in ("seq", "head", "listing", "sign"))
+_seqs = any_(bindparam("seqs", type_=ARRAY(Integer)))
 
-
-def joined_events(*order: ColumnElement[Any]) -> ColumnElement[str]:
-    """Events as the inside of one JSON array, which one call can decode."""
-    return func.string_agg(cast(events.c.data, Text), aggregate_order_by(text("','"), *order))
-
-
-def with_events(versions: Select[*tuple[Any, ...]]) -> Query:
-    row = versions.subquery()
-    its = (
-        select(
-            joined_events(events.c.position).label("events"),
-            func.array_agg(aggregate_order_by(events.c.audience, events.c.position)).label("audiences"),
-        )
-        .where(events.c.session == row.c.session, events.c.slot == row.c.slot, events.c.seq == row.c.seq)
-        .lateral()
-    )
-    return Query(select(row, its).join_from(row, its, true()).order_by(row.c.seq, row.c.slot))
-
-
-_ours = actions.c.session == SESSION
+_ours, _asked = actions.c.session == SESSION, actions.c.seq == _seqs
 _our_revisions = select(revisions).where(revisions.c.session == SESSION)
 
-ACTIONS = with_events(
-    select(actions, actions.c.seq.label("slot"), true().label("standing")).where(
-        _ours, actions.c.seq == NUMBERS
+# An entry's parts: the action, the version that now stands in its slot, and those that it revised.
+OWN, NOW, REVISED = range(3)
+_place = actions.c.seq * _sign
+_now = _our_revisions.where(revisions.c.slot == actions.c.seq, revisions.c.seq <= _head)
+_latest = _now.order_by(revisions.c.seq.desc()).limit(literal_column("1")).lateral()
+_news = func.generate_series(text("0"), text("2")).table_valued("news").render_derived()
+# Only Python can tell whose a private version is, so those are all read.
+_listed = (
+    _our_revisions.where(revisions.c.seq == actions.c.seq, revisions.c.news == _news.c.news)
+    .order_by(revisions.c.slot)
+    .limit(case((_news.c.news != text(str(Audience.PRIVATE)), _listing)))
+    .lateral()
+)
+ENTRIES = versions_in_chunks(
+    union_all(
+        as_versions(actions, _place, OWN).where(_ours, _asked),
+        as_versions(_latest, _place, NOW)
+        .select_from(actions.join(_latest, true()))
+        .where(_ours, _asked, _head > text("0")),
+        as_versions(_listed, _place, REVISED)
+        .select_from(actions.join(_news, true()).join(_listed, true()))
+        .where(_ours, _asked, actions.c.kind != text("'play'"), _listing > text("0")),
+    ).subquery()
+)
+COUNT_REVISED = Query(
+    select(func.count()).where(
+        revisions.c.session == SESSION, revisions.c.seq == SEQ, revisions.c.news == bindparam("news")
     )
 )
-WRITTEN_BY = with_events(_our_revisions.where(revisions.c.seq == NUMBERS))
-LATER_VERSIONS = with_events(
-    _our_revisions.where(revisions.c.slot == NUMBERS, revisions.c.seq <= bindparam("head"))
+EVERY_VERSION = versions_in_chunks(
+    union_all(
+        as_versions(actions, actions.c.seq).where(_ours, _asked),
+        as_versions(revisions, revisions.c.seq).where(
+            revisions.c.session == SESSION, revisions.c.slot == _seqs, revisions.c.seq <= _head
+        ),
+    ).subquery()
+)
+WRITTEN_BY = versions_in_chunks(
+    as_versions(revisions, revisions.c.seq)
+    .where(revisions.c.session == SESSION, revisions.c.seq == SEQ)
+    .subquery()
 )
 
 MARK_AT = select(actions.c.mark).where(_ours, actions.c.seq == SEQ).scalar_subquery()
@@ -57,6 +73,7 @@ _keyed = (
 )
 
 MARK = Query(select(MARK_AT))
+MARKS = Query(select(actions.c.mark).where(_ours, _asked))
 HEAD = Query(_last)
 CHECK = Query(
     select(
@@ -65,8 +82,8 @@ CHECK = Query(
         _keyed.c.seq,
         _keyed.c.fingerprint,
     )
-    .select_from(tokens.outerjoin(_keyed, true()))
-    .where(tokens.c.id == bindparam("token"), tokens.c.revoked_at.is_(None))
+    .select_from(token_rows.outerjoin(_keyed, true()))
+    .where(token_rows.c.id == bindparam("token"), tokens.WORKS)
 )
 
 _standing = func.coalesce(
@@ -79,7 +96,7 @@ _standing = func.coalesce(
 )
 _newest = (
     select(actions.c.seq, actions.c.kind)
-    .where(_ours, actions.c.seq <= bindparam("head"), actions.c.kind != "redo")
+    .where(_ours, actions.c.seq <= _head, actions.c.kind != "redo")
     .order_by(actions.c.seq.desc())
     .limit(1)
 )
@@ -99,6 +116,18 @@ class Check(NamedTuple):
     mark: str | None
     keyed_seq: int | None
     fingerprint: str | None
+
+
+class Entry(NamedTuple):
+    """An action, and the version of its slot that now stands. It is `large` if showing it may take long."""
+
+    action: Action
+    now: Version
+    size: int
+
+    @property
+    def large(self) -> bool:
+        return self.size > MANY_BYTES
 
 
 class Log:
@@ -124,27 +153,65 @@ class Log:
     async def mark(self, seq: int) -> str | None:
         return (await self.fetch(MARK, seq=seq))[0][0] if seq else NO_MARK
 
-    async def actions(self, seqs: Sequence[int], *, revised: bool = True) -> list[Action]:
-        """Those of `seqs` that exist, in order, and unless told otherwise with what they revised."""
-        rows = await self.fetch(ACTIONS, numbers=list(seqs))
-        revising = [row["seq"] for row in rows if row["kind"] != "play"] if revised else []
-        later = await self._versions(WRITTEN_BY, revising)
-        written = {seq: tuple(versions) for seq, versions in groupby(later, lambda version: version.seq)}
-        return [
-            Action(
-                seq=row["seq"],
-                mark=row["mark"],
-                at=row["at"],
-                kind=row["kind"],
-                version=version_from(row, self.codec),
-                revised=written.get(row["seq"], ()),
-            )
-            for row in rows
-        ]
+    async def holds(self, marks: Mapping[int, str]) -> bool:
+        """Whether the history that is now stored has all these marks, by seq."""
+        found = await self.fetch(MARKS, seqs=list(marks))
+        return {NO_MARK, *(mark for (mark,) in found)}.issuperset(marks.values())
 
-    async def later_versions(self, slots: Sequence[int], head: int) -> list[Version]:
-        """What revisions up to `head` have made of these slots, oldest first."""
-        return await self._versions(LATER_VERSIONS, slots, head=head)
+    async def entries(
+        self, seqs: Sequence[int], *, head: int = 0, listing: int = 0, newest_first: bool = False
+    ) -> AsyncGenerator[Entry]:
+        """Those of `seqs` that exist, as they stand at `head`, or else as they were first written.
+
+        A revision comes with the first `listing` versions that it wrote for each audience.
+        """
+        parts: list[tuple[Any, Version]] = []
+        rows = self.read(ENTRIES, seqs=list(seqs), head=head, listing=listing, sign=-1 if newest_first else 1)
+        async for row, version in rows:
+            if parts and row["part"] == OWN:
+                yield await self._entry(parts, listing)
+                parts = []
+            parts.append((row, version))
+        if parts:
+            yield await self._entry(parts, listing)
+
+    async def _entry(self, parts: list[tuple[Any, Version]], listing: int) -> Entry:
+        (own, first), *others = parts
+        now = next((version for row, version in others if row["part"] == NOW), first)
+        revised = tuple([version for row, version in others if row["part"] == REVISED])
+        unlisted = {}
+        for news in (Audience.PUBLIC, Audience.GM) if revised else ():
+            if sum(version.news is news for version in revised) == listing:
+                unlisted[news] = (await self.fetch(COUNT_REVISED, seq=first.seq, news=news))[0][0] - listing
+        stamp = {name: own[name] for name in ("seq", "mark", "at", "kind")}
+        action = Action(**stamp, version=first, revised=revised, unlisted=unlisted)
+        return Entry(action, now, sum([row["size"] for row, _ in parts]))
+
+    async def every_version(self, slots: Sequence[int], head: int) -> list[Version]:
+        """All that has stood in these slots, up to `head`."""
+        return [version async for _, version in self.read(EVERY_VERSION, seqs=list(slots), head=head)]
+
+    async def written_by(self, seq: int) -> AsyncGenerator[Version]:
+        """Every version of an earlier slot that a revision wrote."""
+        async for _, version in self.read(WRITTEN_BY, seq=seq):
+            yield version
+
+    async def read(self, query: Query, **values: object) -> AsyncGenerator[tuple[Any, Version]]:
+        """Each row of a query that `versions_in_chunks` made, with its version."""
+        past: Sequence[int] = START
+        while rows := await self.fetch(
+            query, **{f"past_{k}": n for k, n in zip(KEY, past, strict=True)}, **values
+        ):
+            total = rows[-1]["total"]
+            versions = await off_loop_if(total > 2 * CHUNK_BYTES, self._versions_from, rows)
+            for pair in zip(rows, versions, strict=True):
+                yield pair
+            if total < CHUNK_BYTES:
+                return
+            past = [rows[-1][name] for name in KEY]
+
+    def _versions_from(self, rows: list[Any]) -> list[Version]:
+        return [version_from(row, self.codec) for row in rows]
 
     async def to_undo(self, head: int) -> int | None:
         """The latest move, amend, rewind or reveal that still stands."""
@@ -160,7 +227,3 @@ class Log:
         """The lowest slot that the actions from `first` to `last` have written."""
         lowest: int | None = (await self.fetch(REACH, first=first, last=last))[0][0]
         return min(first, lowest or first)
-
-    async def _versions(self, query: Query, numbers: Sequence[int], **values: object) -> list[Version]:
-        rows = await self.fetch(query, numbers=list(numbers), **values) if numbers else []
-        return [version_from(row, self.codec) for row in rows]

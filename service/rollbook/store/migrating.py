@@ -1,22 +1,32 @@
 """Bringing a database up to this program's schema."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
+from io import StringIO
 from pathlib import Path
+from typing import Any
 
 import asyncpg
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, NullPool, func, select
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import create_async_engine
 
-from rollbook.store import database
-from rollbook.store.connecting import UnusableDatabase, connect, one_line
+from rollbook.store.connecting import LOST, UnusableDatabase, connect, one_line
+from rollbook.store.database import Connection
+from rollbook.store.tables import SCHEMA, VERSION_TABLE
 
 OLDEST_POSTGRES = 15
 MIGRATION_LOCK = 0x726F6C6C
+
+# Schema 0001 is recorded under Alembic's usual name, which any other program may use too.
+VERSION_KEPT_IN = f"""
+    SELECT CAST(coalesce(
+        to_regclass('{VERSION_TABLE}'),
+        CASE WHEN to_regproc('refuse_partial_erasure') IS NOT NULL THEN to_regclass('alembic_version') END
+    ) AS text)
+"""
+RENAME_VERSION_TABLE = f"""
+    ALTER TABLE alembic_version RENAME TO {VERSION_TABLE};
+    ALTER INDEX alembic_version_pkc RENAME TO {VERSION_TABLE}_pkc
+"""
 
 
 def scripts() -> Path:
@@ -25,60 +35,92 @@ def scripts() -> Path:
     return package / "migrations" if (package / "migrations").is_dir() else package.parents[1] / "alembic"
 
 
-def schema() -> str:
-    """The revision that this program runs on."""
-    return str(ScriptDirectory(scripts()).get_current_head())
-
-
-async def require_schema(connection: database.Connection, task: str) -> None:
-    """For a `task` that only reads, and so must not migrate a database that an older program still serves."""
+@asynccontextmanager
+async def transaction(url: str, **options: Any) -> AsyncIterator[Connection]:
+    """One transaction of an operator's command, which fails with `UnusableDatabase`."""
+    connection = await connect(url)
     try:
-        found = await connection.fetchval("SELECT version_num FROM alembic_version")
-    except asyncpg.UndefinedTableError:
-        raise UnusableDatabase("The database has none of Rollbook's tables.") from None
-    except asyncpg.PostgresError as error:
-        raise UnusableDatabase(f"Cannot read the database: {one_line(error)}") from error
-    if found != schema():
-        raise UnusableDatabase(f"The database has schema {found}: {task} with the Rollbook that made it.")
+        async with connection.transaction(**options):
+            yield connection
+    except (*LOST, asyncpg.PostgresError) as error:
+        raise UnusableDatabase(f"The database failed: {one_line(error)}") from error
+    finally:
+        connection.terminate()
+
+
+async def schema_of(connection: Connection) -> str | None:
+    """The schema that the database has, if Rollbook has used it. A newer one than ours is refused."""
+    table = await connection.fetchval(VERSION_KEPT_IN)
+    found: str | None = table and await connection.fetchval(f"SELECT version_num FROM {table}")
+    if found and found > SCHEMA:
+        raise UnusableDatabase(
+            f"The database has schema {found}, which is newer than this program: upgrade Rollbook."
+        )
+    return found
+
+
+async def require_schema(connection: Connection) -> str:
+    if found := await schema_of(connection):
+        return found
+    raise UnusableDatabase("The database has none of Rollbook's tables.")
+
+
+async def require_current_schema(url: str) -> None:
+    """For a command that must not migrate a database which an older program may still be serving."""
+    async with transaction(url) as connection:
+        if (found := await require_schema(connection)) != SCHEMA:
+            raise UnusableDatabase(f"The database has the older schema {found}: run rollbook migrate first.")
+
+
+async def is_outdated(url: str) -> bool:
+    """Whether the database has data that `migrate` would change."""
+    async with transaction(url) as connection:
+        return await schema_of(connection) not in (None, SCHEMA)
 
 
 async def migrate(url: str) -> None:
     """Any number of processes may call this at once."""
-    raw = await connect(url)
-
-    async def connected() -> object:
-        return raw
-
-    # Unnamed statements are the only kind that a transaction pooler can carry.
-    def creator() -> object:
-        return engine.dialect.loaded_dbapi.connect(
-            async_creator_fn=connected, prepared_statement_cache_size=0, prepared_statement_name_func=str
-        )
-
-    engine = create_async_engine("postgresql+asyncpg://", creator=creator, poolclass=NullPool)
-    try:
-        if (major := raw.get_server_version().major) < OLDEST_POSTGRES:
+    async with transaction(url) as connection:
+        if (major := connection.get_server_version().major) < OLDEST_POSTGRES:
             raise UnusableDatabase(
                 f"The database is Postgres {major}: Rollbook needs {OLDEST_POSTGRES} or later."
             )
-        if (encoding := raw.get_settings().server_encoding) != "UTF8":
+        if (encoding := connection.get_settings().server_encoding) != "UTF8":
             raise UnusableDatabase(f"The database's encoding is {encoding}: Rollbook needs UTF8.")
-        async with engine.begin() as connection:
-            await connection.run_sync(_upgrade)
-    except DBAPIError as error:
-        raise UnusableDatabase(f"Cannot migrate the database: {one_line(error.orig)}") from error
-    finally:
-        raw.terminate()
+        await connection.execute(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+        try:
+            await upgrade(connection)
+        except asyncpg.DuplicateTableError as error:
+            raise UnusableDatabase(
+                f"Another program's table has a name that Rollbook needs ({one_line(error)}): "
+                "give Rollbook a database of its own."
+            ) from None
 
 
-def _upgrade(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
+async def upgrade(connection: Connection, schema: str = SCHEMA) -> None:
+    """Migrate the tables on the connection's search path, within its transaction."""
+    if (found := await schema_of(connection)) == schema:
+        return
+    if await connection.fetchval(VERSION_KEPT_IN) == "alembic_version":
+        await connection.execute(RENAME_VERSION_TABLE)
+    await execute_until_no_deadlock(connection, _sql_between(found, schema))
+
+
+async def execute_until_no_deadlock(connection: Connection, sql: str) -> None:
+    """Queries take their locks in many orders. Whichever side Postgres picks to fail tries again."""
+    while True:
+        with suppress(asyncpg.DeadlockDetectedError):
+            async with connection.transaction():
+                await connection.execute(sql)
+                return
+
+
+def _sql_between(found: str | None, wanted: str) -> str:
+    # Alembic is slow to import, and most starts have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(output_buffer=(sql := StringIO()))
     config.set_main_option("script_location", str(scripts()).replace("%", "%%"))
-    connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-    current = MigrationContext.configure(connection).get_current_revision()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if current is not None and current not in known:
-        raise UnusableDatabase(
-            f"The database has schema {current}, which is newer than this program: upgrade Rollbook."
-        )
-    command.upgrade(config, "head")
+    command.upgrade(config, f"{found or 'base'}:{wanted}", sql=True)
+    return sql.getvalue()

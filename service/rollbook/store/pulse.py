@@ -1,4 +1,7 @@
-"""Noticing a database that has stopped answering. One that is down refuses, but a frozen one hangs."""
+"""Watching the database: whether it still answers, and whether another program has migrated it.
+
+One that is down refuses, but a frozen one hangs.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -7,6 +10,7 @@ from contextlib import suppress
 import asyncpg
 
 from rollbook.store.connecting import open_connection
+from rollbook.store.tables import SCHEMA, VERSION_TABLE
 
 PAUSE_SECONDS = 1
 SILENCE_SECONDS = 3
@@ -19,6 +23,7 @@ class Pulse:
 
     def __init__(self, url: str, on_silence: Callable[[], None]) -> None:
         self.silent = False
+        self.schema = SCHEMA
         self._url = url
         self._on_silence = on_silence
         self._connection: asyncpg.Connection[asyncpg.Record] | None = None
@@ -51,7 +56,7 @@ class Pulse:
         with suppress(Exception):
             if self._connection is None or self._connection.is_closed():
                 self._connection = await open_connection(self._url, 2 * SILENCE_SECONDS)
-            await self._connection.execute("SELECT")
+            self.schema = await self._connection.fetchval(f"SELECT version_num FROM {VERSION_TABLE}")
 
     def _hang_up(self) -> None:
         if self._connection:

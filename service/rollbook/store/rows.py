@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Raw
 from msgspec.structs import astuple
 from sqlalchemy import JSON, Table
 
-from rollbook.history.codec import Codec
-from rollbook.history.log import FORMAT, Action, Audience, Screen, Version
+from rollbook.history.codec import Codec, RawVersion
+from rollbook.history.formats import FORMAT
+from rollbook.history.log import Action, Audience, Version
 from rollbook.store import tables
-from rollbook_rules.core.messages import Actor
 from rollbook_rules.core.secrecy import parties
-from rollbook_rules.dice.source import Origin
 
 Row = msgspec.Struct
 
@@ -22,9 +22,6 @@ def _row_of(table: Table) -> type[Row]:
 
 
 _action, _revision, _event = map(_row_of, (tables.actions, tables.revisions, tables.events))
-_actor = msgspec.json.Decoder(Actor).decode
-_dice = msgspec.json.Decoder(dict[str, tuple[int, Origin]]).decode
-_screen = msgspec.json.Decoder(Screen).decode
 _AUDIENCES = tuple(Audience)
 
 
@@ -44,12 +41,19 @@ class Rows(NamedTuple):
     def none(cls) -> "Rows":
         return cls([], [], [])
 
+    @classmethod
+    def of(cls, session: str, action: Action, idempotency: Idempotency | None = None) -> "Rows":
+        rows = cls([], [], [])
+        rows.add(session, action, idempotency)
+        return rows
+
     def add(self, session: str, action: Action, idempotency: Idempotency | None = None) -> None:
-        """The action with its own slot, but not the slots that it revised."""
         key, fingerprint = idempotency or (None, None)
         first = session, action.seq, action.mark, action.at, action.kind, key, fingerprint
         self.actions.append(_action(*first, *_version(action.version)))
         self._add_events(session, action.version)
+        for version in action.revised:
+            self.add_revised(session, version)
 
     def add_revised(self, session: str, version: Version) -> None:
         first = session, version.slot, version.seq, version.standing
@@ -97,17 +101,18 @@ def as_records(table: str, rows: list[Row]) -> Iterator[tuple[object, ...]]:
 
 
 def version_from(row: Any, codec: Codec) -> Version:
-    return Version(
+    raw = RawVersion(
         slot=row["slot"],
         seq=row["seq"],
         standing=row["standing"],
-        command=codec.request.decode(row["command"]),
-        actor=_actor(row["actor"]),
-        dice=_dice(row["dice"]),
-        events=codec.events.decode(f"[{row['events'] or ''}]"),
+        command=Raw(row["command"]),
+        actor=Raw(row["actor"]),
+        dice=Raw(row["dice"]),
+        events=list(map(Raw, row["events"] or ())),
         audiences=tuple([_AUDIENCES[audience] for audience in row["audiences"] or ()]),
         news=_AUDIENCES[row["news"]],
-        screen=_screen(row["screen"]),
+        screen=Raw(row["screen"]),
         encounter=row["encounter"],
         round=row["round"],
     )
+    return codec.version(raw, row["format"])

@@ -20,8 +20,8 @@ from sqlalchemy import (
 )
 
 from rollbook.store.database import Query
-from rollbook.store.log import SESSION, Log
-from rollbook.store.tables import actions, events, revisions
+from rollbook.store.log import Log
+from rollbook.store.tables import SESSION, actions, events, revisions
 
 
 class Filters(NamedTuple):

@@ -15,10 +15,21 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    Uuid,
+    bindparam,
+    column,
     func,
+    table,
     text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
+
+SCHEMA = "0002"
+"""The last migration, which makes the tables as they stand here."""
+VERSION_TABLE = "rollbook_version"
+
+SESSION: Any = bindparam("session")
+"""The parameter that most queries take."""
 
 metadata = MetaData()
 
@@ -34,12 +45,20 @@ sessions = Table(
     Column("created_at", Time, nullable=False, server_default=func.now()),
     # The session that a line of forks began with. It may have been erased since.
     Column("origin", Key),
+    # Set while the session is erased.
+    Column("kept_until", Time),
+    Index("sessions_erased", "id", postgresql_where=text("kept_until IS NOT NULL")),
     Index("sessions_by_age", "created_at", "id"),
     Index("sessions_by_origin", "origin", postgresql_where=text("origin IS NOT NULL")),
 )
 
+# A materialized view of one random id. A replica or pg_upgrade keeps the id, but pg_restore draws a new one,
+# which is how the tokens in a dump come to need confirming.
+installation = table("installation", column("id", Uuid))
+
+# The unrevoked tokens. One works only in the installation that it is `confirmed_in`.
 tokens = Table(
-    "tokens",
+    "access_tokens",
     metadata,
     Column("id", Key, primary_key=True),
     Column("session", Key, ForeignKey("sessions.id", ondelete="CASCADE"), nullable=False, index=True),
@@ -48,7 +67,16 @@ tokens = Table(
     Column("name", Text, nullable=False),
     Column("characters", ARRAY(Text), nullable=False),
     Column("created_at", Time, nullable=False, server_default=func.now()),
-    Column("revoked_at", Time),
+    Column("confirmed_in", Uuid),
+)
+
+# These outlast their sessions and every restore, so that no backup can bring a revoked token back.
+revocations = Table(
+    "revocations",
+    metadata,
+    Column("token", Key, primary_key=True),
+    Column("session", Key, nullable=False),
+    Column("revoked_at", Time, nullable=False, server_default=func.now()),
 )
 
 
@@ -95,6 +123,7 @@ revisions = Table(
     Column("standing", Boolean, nullable=False),
     *_version(),
     Index("revisions_by_seq", "session", "seq", "slot"),
+    Index("revisions_by_news", "session", "seq", "news", "slot"),
     Index("revisions_by_round", "session", "encounter", "round", "slot", postgresql_where=_fighting),
 )
 

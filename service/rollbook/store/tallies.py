@@ -1,15 +1,23 @@
-"""The events in effect, counted by Postgres in groups that look alike to every viewer."""
+"""The events in effect, counted by Postgres in groups that look alike to every viewer and count alike."""
 
-from typing import Any
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Integer, Text, any_, bindparam, case, cast, exists, func, select, union_all
-from sqlalchemy.dialects.postgresql import ARRAY
+from msgspec.json import encode
+from sqlalchemy import JSON, Integer, Text, any_, bindparam, case, cast, exists, func, select, union_all
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from rollbook.store.database import Query
-from rollbook.store.log import SESSION
-from rollbook.store.tables import actions, events, revisions
+from rollbook.history.formats import FORMAT, rewritten_events
+from rollbook.history.log import Screen
+from rollbook.pacing import Pace
+from rollbook.store.database import BULK_SECONDS, Query
+from rollbook.store.log import Log
+from rollbook.store.tables import SESSION, actions, events, revisions
+from rollbook_rules.core.messages import Event
 
 _head, _after, _before = (bindparam(name, type_=Integer) for name in ("head", "after", "before"))
+_types, _rewritten = (bindparam(name, type_=ARRAY(Text)) for name in ("types", "rewritten"))
+_fields = cast(bindparam("fields", type_=JSON), JSONB)
 
 
 def _versions(table: Any, slot: Any) -> Any:
@@ -21,32 +29,61 @@ def _versions(table: Any, slot: Any) -> Any:
     superseded = exists().where(
         newer.c.session == SESSION, newer.c.slot == slot, newer.c.seq > table.c.seq, newer.c.seq <= _head
     )
-    return select(slot.label("slot"), table.c.seq, cast(table.c.screen, Text).label("screen")).where(
+    screen = cast(table.c.screen, Text).collate("C").label("screen")
+    return select(slot.label("slot"), table.c.seq, screen).where(
         table.c.session == SESSION, slot > _after, slot < _before, table.c.seq <= _head, ~superseded, *placed
     )
 
 
-def _field(name: str) -> Any:
-    """Null for types that have no such field, whose JSON then need not be parsed."""
-    having = any_(bindparam(f"with_{name}", type_=ARRAY(Text)))
-    return case((events.c.type == having, events.c.data.op("->>", return_type=Text)(name)))
-
-
 _version = union_all(_versions(actions, actions.c.seq), _versions(revisions, revisions.c.slot)).subquery()
-_alike = events.c.type, events.c.character, events.c.other, events.c.audience, _version.c.screen
-
-TALLIES = Query(
+_data = cast(events.c.data, Text).collate("C")
+# SQL knows only today's name for a field. Where an upgrade step may move it, only equal events are alike.
+_measure = case(
+    ((events.c.format < FORMAT) & (events.c.type == any_(_rewritten)), _data),
+    else_=events.c.data.op("->>", return_type=Text)(_fields.op("->>", return_type=Text)(events.c.type)),
+)
+_tallied = (
     select(
-        events.c.audience,
         _version.c.screen,
-        func.min(cast(events.c.data, Text).collate("C")).label("sample"),
-        func.count().label("count"),
-        func.sum(cast(_field("amount"), BigInteger)).label("amount"),
-        func.count().filter(_field("critical") == "true").label("critical"),
+        events.c.format,
+        events.c.audience,
+        func.min(_data).label("sample"),
+        func.count().label("times"),
+        func.min(events.c.slot).label("slot"),
     )
     .where(events.c.session == SESSION, events.c.slot == _version.c.slot, events.c.seq == _version.c.seq)
-    .where(events.c.slot > _after, events.c.slot < _before)
-    .where(events.c.type == any_(bindparam("types", type_=ARRAY(Text))))
-    .group_by(*_alike)
-    .order_by(func.min(events.c.slot))
+    .where(events.c.slot > _after, events.c.slot < _before, events.c.type == any_(_types))
+    .group_by(events.c.type, events.c.character, events.c.other, events.c.audience, events.c.format)
+    .group_by(_version.c.screen, _measure)
+    .subquery()
 )
+# A screen names its whole cast, so it is sent once.
+TALLIES = Query(
+    select(
+        _tallied.c.screen,
+        _tallied.c.format,
+        *(func.array_agg(_tallied.c[name]) for name in ("audience", "sample", "times")),
+    )
+    .group_by(_tallied.c.screen, _tallied.c.format)
+    .order_by(func.min(_tallied.c.slot))
+)
+
+
+class Tally(NamedTuple):
+    """An event that stands for so many `times` as many."""
+
+    screen: Screen
+    audience: int
+    event: Event
+    times: int
+
+
+async def tallies(log: Log, fields: Mapping[str, str | None], **where: int | None) -> AsyncIterator[Tally]:
+    """`fields` has the types to count, each with the field, if any, in which a tally's events must agree."""
+    counted = {"types": list(fields), "fields": encode(fields), "rewritten": rewritten_events()}
+    pace = Pace()
+    for json, format, *columns in await log.fetch(TALLIES, BULK_SECONDS, **where, **counted):
+        screen = log.codec.screen(json, format)
+        for audience, sample, times in zip(*columns, strict=True):
+            yield Tally(screen, audience, log.codec.events(f"[{sample}]", [format])[0], times)
+            await pace.step()

@@ -8,55 +8,45 @@ from typing import NamedTuple
 
 import asyncpg
 from msgspec.json import encode
-from sqlalchemy import text
+from sqlalchemy import literal_column, select, text, true
 
+from rollbook.pacing import MANY_BYTES
 from rollbook.refusals import Unavailable
 from rollbook.store.connecting import LOST
 from rollbook.store.database import BULK_SECONDS, QUERY_SECONDS, Connection, Database, Query, reaching
 from rollbook.store.rows import Rows, as_records
-from rollbook.store.tables import actions
+from rollbook.store.tables import metadata, tokens
+from rollbook.store.tokens import WORKS
 
-BULKY = 2000
-"""An action with more rows than this is committed by itself, so that it holds up no other session."""
+BULKY_ROWS = 500
+"""An action with more rows, or of many bytes, is committed by itself, and so holds up no other session."""
 
-_COLUMNS = ", ".join(f"wanted.{name}" for name in actions.c.keys())  # noqa: SIM118
 
-# Rows travel as JSON, which msgspec writes several times faster than asyncpg does an array of records.
-_ROWS = {
-    table: f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json))" for table in Rows._fields
-}
+def _insert(table: str, condition: str) -> str:
+    """Rows travel as JSON, which msgspec writes several times faster than asyncpg does records."""
+    columns = ", ".join(metadata.tables[table].c.keys())
+    rows = f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json)) WITH ORDINALITY AS wanted"
+    return f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {rows} WHERE {condition}"
 
 
 def _append(*tables: str) -> Query:
     """Insert the actions that may follow their sessions' heads, and their rows of these tables.
 
     The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
-    token's row is locked, so that a revocation is wholly before or wholly after the commit.
+    token's row is locked, so that a revocation is wholly before or wholly after the commit. An action
+    whose token is locked already loses, since every session in the batch would have to wait with it.
     """
+    token = select(true()).where(
+        tokens.c.id == literal_column("(CAST(:tokens AS text[]))[ordinality]"), WORKS
+    )
+    may_follow = f"""({token} FOR SHARE SKIP LOCKED) AND (seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
+        SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
+    ))"""
     followers = "".join(
-        f""", new_{table} AS (
-            INSERT INTO {table} SELECT * FROM {_ROWS[table]} WHERE session IN (SELECT session FROM won)
-        )"""
-        for table in tables
+        f", new_{table} AS ({_insert(table, 'session IN (SELECT session FROM won)')})" for table in tables
     )
-    return Query(
-        text(f"""
-        WITH won AS (
-            INSERT INTO actions
-            SELECT {_COLUMNS}
-            FROM {_ROWS["actions"]} WITH ORDINALITY AS wanted
-            WHERE (
-                SELECT true FROM tokens
-                WHERE id = (CAST(:tokens AS text[]))[ordinality] AND revoked_at IS NULL FOR SHARE
-            ) AND (wanted.seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
-                SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
-            ))
-            ON CONFLICT DO NOTHING
-            RETURNING session
-        ){followers}
-        SELECT session FROM won
-        """)
-    )
+    won = f"{_insert('actions', may_follow)} ON CONFLICT DO NOTHING RETURNING session"
+    return Query(text(f"WITH won AS ({won}){followers} SELECT session FROM won"))
 
 
 # Postgres would open a table and its indexes even to insert nothing.
@@ -64,12 +54,27 @@ APPEND, APPEND_REVISING = _append("events"), _append("revisions", "events")
 
 
 class Append(NamedTuple):
-    """One action's rows, to be written if the session's head is `mark` and `token` is unrevoked."""
+    """One action's rows, to be written if the session's head is `mark` and `token` works."""
 
     session: str
     mark: str
     token: str
     rows: Rows
+
+
+class Encoded(NamedTuple):
+    """An append whose rows of each table are the inside of a JSON array."""
+
+    session: str
+    mark: str
+    token: str
+    actions: bytes
+    revisions: bytes
+    events: bytes
+
+
+def _encoded(append: Append, rows: Rows) -> Encoded:
+    return Encoded(append.session, append.mark, append.token, *[encode(table)[1:-1] for table in rows])
 
 
 class Writer:
@@ -78,22 +83,26 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._connection: asyncpg.Connection[asyncpg.Record] | None = None
-        self._waiting: dict[str, tuple[Append, asyncio.Future[bool]]] = {}
+        self._waiting: dict[str, tuple[Encoded, asyncio.Future[bool]]] = {}
         self._draining: asyncio.Task[None] | None = None
 
     def append(self, append: Append) -> Awaitable[bool]:
         """Whether the action is now committed. A session has at most one append under way."""
-        if len(append.rows.events) + len(append.rows.revisions) > BULKY:
+        self._database.require_own_schema()
+        if len(append.rows.events) + len(append.rows.revisions) > BULKY_ROWS:
+            return self._append_alone(append)
+        encoded = _encoded(append, append.rows)
+        if len(encoded.actions) + len(encoded.revisions) + len(encoded.events) > MANY_BYTES:
             return self._append_alone(append)
         won = asyncio.get_running_loop().create_future()
-        self._waiting[append.session] = append, won
+        self._waiting[append.session] = encoded, won
         # The commit runs in a task of its own, which no caller's cancellation reaches.
         self._draining = self._draining or asyncio.create_task(self._drain())
         return won
 
     async def _append_alone(self, append: Append) -> bool:
         """The action claims its seq, and the rest follows piece by piece in the same transaction."""
-        claim = append._replace(rows=Rows(append.rows.actions, [], []))
+        claim = _encoded(append, Rows(append.rows.actions, [], []))
         async with self._database.connection() as connection:
             with _committing():
                 async with connection.transaction():
@@ -122,7 +131,7 @@ class Writer:
                         won.set_result(append.session in winners)
         self._draining = None
 
-    async def _commit(self, batch: list[Append]) -> set[str]:
+    async def _commit(self, batch: list[Encoded]) -> set[str]:
         if self._connection is None or self._connection.is_closed():
             with reaching():
                 self._connection = await self._database.connect()
@@ -139,18 +148,18 @@ class Writer:
             raise
 
 
-async def _write(connection: Connection, batch: list[Append]) -> set[str]:
+async def _write(connection: Connection, batch: list[Encoded]) -> set[str]:
     # One order of sessions for all processes, so that their batches cannot deadlock.
     batch.sort(key=attrgetter("session"))
-    revisions = [row for append in batch for row in append.rows.revisions]
+    revisions = [append.revisions for append in batch if append.revisions]
     with reaching(), _committing():
         winners = await (APPEND_REVISING if revisions else APPEND).run(
             connection,
             marks=[append.mark for append in batch],
             tokens=[append.token for append in batch],
-            actions=encode([row for append in batch for row in append.rows.actions]),
-            revisions=encode(revisions),
-            events=encode([row for append in batch for row in append.rows.events]),
+            actions=b"[%s]" % b",".join([append.actions for append in batch]),
+            revisions=b"[%s]" % b",".join(revisions),
+            events=b"[%s]" % b",".join([append.events for append in batch if append.events]),
         )
     return {winner["session"] for winner in winners}
 
@@ -158,9 +167,12 @@ async def _write(connection: Connection, batch: list[Append]) -> set[str]:
 async def copy_in(connection: Connection, rows: Rows) -> None:
     """Add rows with no questions asked, a few at a time so that other sessions get their turn."""
     for table, records in rows._asdict().items():
-        for start in range(0, len(records), BULKY):
-            piece = as_records(table, records[start : start + BULKY])
-            await connection.copy_records_to_table(table, records=piece, timeout=BULK_SECONDS)
+        columns = metadata.tables[table].c.keys()
+        for start in range(0, len(records), BULKY_ROWS):
+            piece = as_records(table, records[start : start + BULKY_ROWS])
+            await connection.copy_records_to_table(
+                table, records=piece, columns=columns, timeout=BULK_SECONDS
+            )
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
+from msgspec.json import decode
 
 from rollbook.history.codec import codec_of
 from rollbook_rules.core.messages import fold
@@ -74,7 +75,7 @@ def complete(record, game, seats, servers, url):
     record.rows = [Row(*row) for row in sql(url, ROWS, record.session)]
     system = SYSTEMS[game]
     events = ",".join(data for (data,) in sql(url, IN_EFFECT, record.session))
-    state = fold(system.initial_state(), codec_of(system).events.decode(f"[{events}]"))
+    state = fold(system.initial_state(), decode(f"[{events}]", type=list[codec_of(system).any_event]))
     for role, seat in seats.items():
         record.logs[role] = [Sight.of(action) for action in seat.log(limit=1000)]
         record.replayed[role] = msgspec.json.decode(

@@ -69,7 +69,7 @@ class Room:
         await self.call("exports and recaps", "GET", path + self.chance.choice(["/export", "/recap"]), gm)
         # The others are abandoned, as most are in life, and stay in the caches.
         if self.chance.random() < 0.5:
-            await self.call("sessions erased", "DELETE", path, ADMIN_TOKEN)
+            await self.call("sessions erased", "DELETE", f"{path}?forever=true", ADMIN_TOKEN)
 
     async def scene(self, game, path, gm):
         """A new spectator watches for a while, and half the time has the token revoked."""

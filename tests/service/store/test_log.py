@@ -48,3 +48,16 @@ def test_snapshots_change_no_answer_even_past_a_revision(server, rip):
     sql(server.database, "DELETE FROM snapshots WHERE session = $1", rip.session)
     assert xp() == [98, 99, 100, 199, 220, 219, 220]
     assert snapshots() == [(100, 100), (200, 200), (200, 222)]
+
+
+def test_a_snapshot_that_cannot_be_read_is_skipped_and_written_again(server, rip):
+    rip.do("rip.add_character", id="a", name="A")
+    for _ in range(210):
+        rip.do("award_xp", characters=["a"], amount=1)
+    ours = "session = $1 AND slot = 200"
+    sql(server.database, f"""UPDATE snapshots SET state = '{{"characters": 7}}' WHERE {ours}""", rip.session)
+    assert rip.state(at=205)["characters"]["a"]["xp"] == 204
+    saved = sql(
+        server.database, f"SELECT state#>>'{{characters,a,xp}}' FROM snapshots WHERE {ours}", rip.session
+    )
+    assert saved[0][0] == "199"

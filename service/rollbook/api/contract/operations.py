@@ -2,11 +2,12 @@
 
 from typing import Any, Literal, NamedTuple
 
-from rollbook.api import sessions, transfer
+from rollbook.api import sessions, tokens, transfer
 from rollbook.api.contract import replies
 from rollbook.history.markup import MARKUPS
 from rollbook.play.changes import Changes
 from rollbook.play.founding import Founded
+from rollbook.store.sessions import Session
 
 Shape = type | str
 """A class, or the name of a schema that joins the games."""
@@ -58,16 +59,18 @@ OPERATIONS = {
     "create_session": Operation((Founded,), takes=sessions.NewSession, tokens=ADMIN, links=FOUNDED),
     "list_sessions": Operation((replies.SessionPage,), tokens=ADMIN),
     "get_session": Operation((replies.SessionView,)),
-    "erase_session": Operation(tokens=ADMIN),
+    "erase_session": Operation(tokens=("session", "admin")),
+    "change_session": Operation((Session,), takes=sessions.SessionChange, tokens=("session", "admin")),
     "create_token": Operation(
         (replies.IssuedToken,),
-        takes=sessions.NewToken,
+        takes=tokens.NewToken,
         tokens=("session", "admin"),
         refusals=(409,),
         links={"revoke_token": SAME | {"token": ID}},
     ),
     "list_tokens": Operation((replies.Tokens,)),
     "revoke_token": Operation(),
+    "confirm_tokens": Operation(),
     "list_systems": Operation(
         (replies.Games,), tokens=(), links={"get_system": {"system": "$response.body#/systems/0/name"}}
     ),

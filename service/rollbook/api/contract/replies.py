@@ -11,7 +11,8 @@ from rollbook.history.log import Kind
 from rollbook.history.retelling import Conflict
 from rollbook.history.views import MAX_LISTED
 from rollbook.play.totals import Totals
-from rollbook.store.sessions import Session, Token
+from rollbook.store.sessions import Session
+from rollbook.store.tokens import ListedToken, Token
 from rollbook_rules.core.messages import Visibility
 from rollbook_rules.core.odds import Odds
 from rollbook_rules.core.options import Option
@@ -155,7 +156,7 @@ class IssuedToken(Token):
 
 
 class Tokens(Data):
-    tokens: tuple[Token, ...]
+    tokens: tuple[ListedToken, ...]
 
 
 class Game(Data):

@@ -1,0 +1,84 @@
+"""The format of stored commands and events, and the steps that bring an older format up to it.
+
+What is stored is never rewritten. Rows and imported lines are upgraded each time that they are read.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from rollbook.refusals import Outdated
+
+FORMAT = 2
+
+Document = dict[str, Any]
+Rewrite = Callable[[Document, str], Document]
+"""From a piece of JSON in one format, and the name of its game, to the same in the next format."""
+
+
+def unchanged(document: Document, game: str) -> Document:
+    """The rewrite for a change that old data already fits, such as a new field with a default."""
+    return document
+
+
+class Upgrade(NamedTuple):
+    """The step from one format to the next. `events` and `commands` are by the type that is stored.
+
+    Folds and totals read an event or a screen by itself, so those rewrites get nothing more. `version`
+    runs first, on a whole version in the older format, and is for its dice, actor and audiences.
+    """
+
+    events: Mapping[str, Rewrite] = {}
+    commands: Mapping[str, Rewrite] = {}
+    screen: Rewrite | None = None
+    version: Rewrite | None = None
+
+
+UPGRADES = {
+    # Format 2 differs only in how an export's lines are checked, which `checks` has.
+    1: Upgrade(),
+}
+
+
+def steps_from(format: int) -> list[Upgrade]:
+    """The steps that have something to do to data of this format."""
+    if format > FORMAT:
+        raise Outdated(f"The session has actions in format {format}, and this Rollbook reads up to {FORMAT}")
+    return [UPGRADES[older] for older in range(format, FORMAT) if any(UPGRADES[older])]
+
+
+def rewritten_events() -> list[str]:
+    """The types whose JSON may be other than today's in an older format, so that SQL must not read it."""
+    return [kind for step in UPGRADES.values() for kind in step.events]
+
+
+def upgrade_event(event: Document, format: int, game: str) -> Document:
+    for step in steps_from(format):
+        event = _rewrite(event, step.events, game)
+    return event
+
+
+def upgrade_screen(screen: Document, format: int, game: str) -> Document:
+    for step in steps_from(format):
+        screen = (step.screen or unchanged)(screen, game)
+    return screen
+
+
+def upgrade_version(version: Document, format: int, game: str) -> Document:
+    for step in steps_from(format):
+        version = (step.version or unchanged)(version, game)
+        version |= {
+            "command": _rewrite_command(version["command"], step.commands, game),
+            "events": [_rewrite(event, step.events, game) for event in version["events"]],
+            "screen": (step.screen or unchanged)(version["screen"], game),
+        }
+    return version
+
+
+def _rewrite(document: Document, rewrites: Mapping[str, Rewrite], game: str) -> Document:
+    return rewrites.get(document["type"], unchanged)(document, game)
+
+
+def _rewrite_command(command: Document, rewrites: Mapping[str, Rewrite], game: str) -> Document:
+    if command["type"] == "amend":
+        command |= {"command": _rewrite(command["command"], rewrites, game)}
+    return _rewrite(command, rewrites, game)

@@ -1,0 +1,57 @@
+"""The samples of each released format, and what their own release said of them."""
+
+import asyncio
+import gzip
+import json
+from pathlib import Path
+
+from rollbook.store import backups, migrating
+from tests.servers import Seat
+
+FOLDERS = {int(path.name): path for path in sorted(Path(__file__).parent.glob("[0-9]*"))}
+
+
+def sessions_of(format):
+    return json.loads(gzip.decompress((FOLDERS[format] / "expected.json.gz").read_bytes()))["sessions"]
+
+
+def seat(server, session, role="gm"):
+    return Seat(server, session["id"], session["tokens"][role])
+
+
+def load_as_it_was(url, file):
+    """Make a database into what a backup's own release left behind, without migrating it."""
+
+    async def load():
+        with backups.opened(file) as backup:
+            async with migrating.transaction(url) as connection:
+                await migrating.upgrade(connection, backup.schema)
+                if backup.schema == "0001":
+                    await connection.execute("ALTER TABLE rollbook_version RENAME TO alembic_version")
+                    await connection.execute("ALTER INDEX rollbook_version_pkc RENAME TO alembic_version_pkc")
+                for table in backups.TABLES[backup.schema]:
+                    await connection.copy_to_table(table, source=backup.archive.open(table))
+
+    asyncio.run(load())
+
+
+def within(found, recorded):
+    """What was found, less any fields that a later release has added to the recorded ones."""
+    if isinstance(found, dict) and isinstance(recorded, dict):
+        return {name: within(found[name], value) for name, value in recorded.items() if name in found}
+    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+        return list(map(within, found, recorded))
+    return found
+
+
+def assert_whole(gm, session):
+    """The session answers as it did in its own release, to the GM and to spectators."""
+    for view, states in session["states"].items():
+        seen_as = {"as": view}
+        for seq, recorded in states.items():
+            state = gm.state(at=seq, **seen_as)
+            assert within(state, recorded) == recorded, f"State at {seq}, as {view}"
+            assert list(state["characters"]) == list(recorded["characters"])
+        assert gm.get("/totals", **seen_as) == session["totals"][view]
+        story = gm.log(view="story", **seen_as)
+        assert [[action["seq"], action["text"]] for action in story] == session["story"][view]
