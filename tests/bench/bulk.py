@@ -1,17 +1,13 @@
 """Work that goes through a whole log, and the command line. A neighbouring table plays throughout."""
 
-import asyncio
 import os
 import subprocess
 import tempfile
 from functools import partial
-from itertools import cycle
 from time import perf_counter
 
-import psutil
-
-from tests.bench import wire
-from tests.bench.fights import ATTACKS, UNLIMITED, staged
+from tests.bench.fights import UNLIMITED, staged
+from tests.bench.neighbour import Neighbour
 from tests.bench.report import table
 from tests.bench.seeding import campaigns
 from tests.servers import ADMIN_TOKEN, ROLLBOOK, Server, new_database
@@ -49,44 +45,24 @@ WORK = {
 STARTS = [["--help"], ["roll", "4d6kh3"], ["roll", "--odds", "4d6kh3"], ["migrate"]]
 
 
-async def beside(neighbour, work):
-    """Seconds of work, the neighbour's slowest attack in ms, and the server's largest memory in MB."""
-    http, process = (
-        await wire.dial(wire.Http, neighbour.server.port),
-        psutil.Process(neighbour.server.process.pid),
-    )
-    attacks = cycle([wire.request(f"{neighbour.path}/actions", neighbour.token, a) for a in ATTACKS["phil"]])
-    began, waits, memory = perf_counter(), [], []
-    working = asyncio.create_task(asyncio.to_thread(work))
-    while not working.done():
-        sent = perf_counter()
-        await http.ask(next(attacks))
-        waits.append(perf_counter() - sent)
-        memory.append(process.memory_info().rss)
-        await asyncio.wait([working], timeout=0.02)
-    await working
-    return perf_counter() - began, max(waits) * 1000, max(memory) / 1e6
-
-
 async def measure(cluster):
     with Server(url := new_database(cluster), **UNLIMITED) as server, tempfile.TemporaryDirectory() as folder:
-        seats, neighbour, rows = await campaigns(server, url, SIZES.values()), staged(server, "phil"), []
-        for name, work in WORK.items():
-            small, large = [
-                await beside(neighbour, partial(work, gm, f"{folder}/{gm.session}")) for gm in seats
-            ]
-            rows.append([name, small[0], *large])
+        seats, other, rows = await campaigns(server, url, SIZES.values()), staged(server, "phil"), []
+        with Neighbour(other) as neighbour:
+            for name, work in WORK.items():
+                small, large = [neighbour.beside(partial(work, gm, f"{folder}/{gm.session}")) for gm in seats]
+                rows.append([name, small[0], *large])
         columns = [*(f"{size}, s" for size in SIZES), "Neighbour's slowest attack, ms", "Server's memory, MB"]
         table("Whole logs", ["", *columns], rows)
 
         rows = [
-            [
-                f"`rollbook {' '.join(words)}`",
-                (await beside(neighbour, partial(rollbook, neighbour, *words)))[0],
-            ]
-            for words in STARTS
+            [f"`rollbook {' '.join(words)}`", seconds(partial(rollbook, other, *words))] for words in STARTS
         ]
         server.stop()
-        began = perf_counter()
-        server.start()
-        table("Start-up", ["", "Seconds"], [*rows, ["`rollbook serve`, until ready", perf_counter() - began]])
+        table("Start-up", ["", "Seconds"], [*rows, ["`rollbook serve`, until ready", seconds(server.start)]])
+
+
+def seconds(work):
+    began = perf_counter()
+    work()
+    return perf_counter() - began
