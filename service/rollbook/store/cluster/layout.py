@@ -9,6 +9,8 @@ from urllib.parse import quote
 
 import platformdirs
 
+from rollbook.store.url_syntax import PRIVATE_APPLICATION
+
 ROLE = "rollbook"
 DATABASE = "rollbook"
 # With TCP off the port only names the socket, so clusters cannot collide on it.
@@ -78,4 +80,5 @@ class Layout:
 
     @property
     def url(self) -> str:
-        return f"postgresql:///{DATABASE}?host={quote(str(self.socket_dir))}&port={PORT}&user={ROLE}"
+        address = f"host={quote(str(self.socket_dir))}&port={PORT}"
+        return f"postgresql:///{DATABASE}?{address}&user={ROLE}&application_name={PRIVATE_APPLICATION}"
