@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rollbook.cli import operations, roll, serve, story, transfer
+from rollbook.cli import operations, postgres, roll, serve, story, transfer
 
 app = typer.Typer(
     help="The referee and the record of a tabletop game.",
@@ -12,7 +12,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for commands in (serve, roll, story, transfer, operations):
+for commands in (serve, roll, story, transfer, operations, postgres):
     app.add_typer(commands.app)
 
 

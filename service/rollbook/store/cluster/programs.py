@@ -6,13 +6,9 @@ import sys
 from pathlib import Path
 
 from rollbook.store.cluster.account import Account
+from rollbook.store.cluster.copies import COMPLETE, FIRST_COPY, MAJOR_VERSION, hold, newest_copy
 from rollbook.store.cluster.errors import ClusterError, cause_in
 from rollbook.store.cluster.layout import cache_dir
-
-# A cluster opens only under the major version that made it, so changing this strands existing data.
-MAJOR_VERSION = 18
-# An installation has its own path built in, so it cannot be renamed into place; this file marks it whole.
-COMPLETE = ".complete"
 
 
 def given_programs(folder: Path) -> Path:
@@ -23,27 +19,31 @@ def given_programs(folder: Path) -> Path:
 
 
 def fetched_programs() -> Path:
-    prefix = cache_dir() / f"postgres-{MAJOR_VERSION}"
+    """The newest programs in the cache, fetched if need be. They stay while this process lives."""
+    while True:
+        copy = newest_copy(cache_dir()) or _fetch_first(cache_dir() / FIRST_COPY)
+        if hold(copy):
+            return copy / "bin"
+
+
+def _fetch_first(prefix: Path) -> Path:
+    print(f"Fetching Postgres {MAJOR_VERSION} from conda-forge into {prefix}, this once…", file=sys.stderr)
+    # A process of its own keeps rattler's threads and memory out of the service. It also
+    # has its own umask: what root fetches must be readable by the user Postgres runs as.
+    fetch = subprocess.run(
+        [sys.executable, "-P", "-m", "rollbook.store.cluster.fetch", prefix],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        umask=0o022,
+    )
     if not (prefix / COMPLETE).exists():
-        print(
-            f"Fetching Postgres {MAJOR_VERSION} from conda-forge into {prefix}, this once…", file=sys.stderr
+        raise ClusterError(
+            f"Cannot fetch Postgres {MAJOR_VERSION} from conda-forge "
+            f"(--postgres-bin names an installed one): {cause_in(fetch.stderr)}"
         )
-        # A process of its own keeps rattler's threads and memory out of the service. It also
-        # has its own umask: what root fetches must be readable by the user Postgres runs as.
-        fetch = subprocess.run(
-            [sys.executable, "-P", "-m", "rollbook.store.cluster.fetch", prefix],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            umask=0o022,
-        )
-        if not (prefix / COMPLETE).exists():
-            raise ClusterError(
-                f"Cannot fetch Postgres {MAJOR_VERSION} from conda-forge "
-                f"(--postgres-bin names an installed one): {cause_in(fetch.stderr)}"
-            )
-    return prefix / "bin"
+    return prefix
 
 
 def major_version(programs: Path, account: Account) -> str:
