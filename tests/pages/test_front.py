@@ -1,10 +1,13 @@
 """The front page."""
 
+import asyncio
+
 from playwright.async_api import expect
 
+from tests.operations.backing_up import back_up, restore
 from tests.pages.scenes import BLOW, MARKUP, health, tavern
 from tests.pages.tabletop import button, field, ready, sit
-from tests.servers import ADMIN_TOKEN, Server
+from tests.servers import ADMIN_TOKEN, Server, sql
 
 
 async def test_the_admin_creates_a_session_and_finds_it_again(visitor, server):
@@ -65,3 +68,55 @@ async def test_the_admin_opens_a_session_whose_link_is_lost(visitor, database):
         await button(page, "Forget A test").click()
         await button(page, "Forget").click()
         await expect(button(page, "Open as GM: A test")).to_be_visible()
+
+
+async def test_a_gm_erases_a_session_and_the_admin_brings_it_back_or_erases_it_forever(visitor, database):
+    with Server(database) as server:
+        gm = tavern(server.session("phil"))
+        page = await sit(visitor, gm)
+        await page.goto(server.url)
+        await button(page, "Erase A test").click()
+        await button(page, "Erase").click()
+        await expect(page.locator("#sessions")).to_contain_text("closed to this seat")
+        assert gm.request("GET", "/state").status_code == 401
+
+        await field(page, "Admin token").fill(ADMIN_TOKEN)
+        await button(page, "Unlock").click()
+        await expect(page.locator("#erased")).to_contain_text("kept until")
+        assert await visitor.barriers(page) == []
+        await button(page, "Bring back A test").click()
+        await page.get_by_role("link", name="Open A test").click()
+        await expect(health(page, "gary")).to_have_text("70/70")
+
+        await page.goto(server.url)
+        for name in ("Erase A test", "Erase", "Erase forever: A test", "Erase forever"):
+            await button(page, name).click()
+        await expect(page.locator("#erased")).to_be_hidden()
+        await expect(page.locator("#sessions")).to_be_hidden()
+        assert sql(database, "SELECT FROM sessions") == []
+
+
+async def test_after_a_restore_the_gm_revokes_one_link_and_lets_the_others_work(visitor, database, tmp_path):
+    visitor.excuse("status of 401")
+    with Server(database) as server:
+        gm = tavern(server.session("phil"))
+        sam, leaked = gm.invite("player", name="Sam"), gm.invite("player", name=MARKUP)
+        page = await sit(visitor, gm)
+        await asyncio.to_thread(back_up, database, tmp_path / "games.zip")
+        gm.request("DELETE", "", params={"forever": True})
+        await asyncio.to_thread(restore, database, tmp_path / "games.zip")
+        await page.reload()
+        await expect(page.get_by_role("alert")).to_contain_text("restored from a backup")
+
+        await page.goto(f"{server.url}/#token={ADMIN_TOKEN}")
+        await button(page, "Open as GM: A test").click()
+        await expect(page.locator("#restored")).to_contain_text(f"Sam (player), {MARKUP} (player)")
+        assert await visitor.barriers(page) == []
+        for name in ("Revoke some first", f"Revoke {MARKUP}", "Revoke"):
+            await button(page, name).click()
+        await expect(button(page, f"Revoke {MARKUP}")).to_be_hidden()
+        await button(page, "Close").click()
+        await expect(page.locator("#restored")).not_to_contain_text(MARKUP)
+        await button(page, "Let them work").click()
+        await expect(page.locator("#restored")).to_be_hidden()
+        assert [seat.request("GET", "/state").status_code for seat in (gm, sam, leaked)] == [200, 200, 401]

@@ -20,3 +20,9 @@ export function keep(name, value, shelf = "localStorage") {
     return false;
   }
 }
+
+/** Change this browser's seat at a session, if it has one. @param {string} id @param {Fields | null} change null gives it up. */
+export function changeSeat(id, change) {
+  const { [id]: seat, ...others } = recall("sessions") ?? {};
+  if (seat) keep("sessions", change ? { ...recall("sessions"), [id]: { ...seat, ...change } } : others);
+}

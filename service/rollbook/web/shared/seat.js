@@ -2,7 +2,7 @@
 
 import { byId, h, labelled, select } from "./dom.js";
 import { linkTo, serviceFor, sessionId, settings } from "./links.js";
-import { keep, recall } from "./memory.js";
+import { changeSeat, keep, recall } from "./memory.js";
 
 /**
  * @typedef {object} Seat
@@ -38,7 +38,11 @@ async function takeSeat(page, view) {
   if (!token) throw new Error("This link has no token, and this browser holds none. Ask the GM for a link.");
   const service = serviceFor(token);
   const [own, session] = [service.session(sessionId), service.session(sessionId, view)];
-  const [about, narrowed] = await Promise.all([own.get(""), view && session.get("")]);
+  const [about, narrowed] = await Promise.all([own.get(""), view && session.get("")]).catch((problem) => {
+    const isRemembered = recall("sessions")?.[sessionId]?.token === token;
+    if (problem.status === 401 && isRemembered) changeSeat(sessionId, { refused: true });
+    throw problem;
+  });
   remember(about, token);
 
   document.title = `${about.name} · Rollbook`;
@@ -64,7 +68,7 @@ function takeToken() {
 /** A GM who tries a player's link stays the GM in other tabs. @param {Fields} about @param {string} token */
 function remember({ name, system, you: { role } }, token) {
   const known = recall("sessions") ?? {};
-  if (role !== "gm" && known[sessionId]?.role === "gm") return;
+  if (role !== "gm" && known[sessionId]?.role === "gm" && !known[sessionId].refused) return;
   keep("sessions", { ...known, [sessionId]: { name, system, role, token } });
 }
 
@@ -73,7 +77,9 @@ async function offerViews(page, own, view) {
   /** @type {{tokens: Fields[]}} */
   const { tokens } = await own.get("/tokens");
   /** @type {[string, string][]} */
-  const players = tokens.filter(({ role }) => role === "player").map(({ id, name }) => [id, name]);
+  const players = tokens
+    .filter(({ role, confirmed }) => role === "player" && confirmed)
+    .map(({ id, name }) => [id, name]);
   const picker = select([["", "GM"], ["spectator", "Audience"], ...players], view);
   picker.onchange = () =>
     location.assign(linkTo(page, { ...Object.fromEntries(settings()), as: picker.value }));

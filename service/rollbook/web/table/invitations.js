@@ -87,7 +87,7 @@ export async function manageLinks(table) {
 }
 
 /** @param {Table} table @param {Fields} token @param {() => Promise<void>} refresh */
-function tokenRow({ session, state, you }, { id, name, role, characters }, refresh) {
+function tokenRow({ session, state, you }, { id, name, role, characters, confirmed: works }, refresh) {
   const revoke = async () => {
     const question = h("p", {}, `The link for ${name} stops working at once, and its pages close.`);
     if (!(await confirmed("Revoke this link?", question, "Revoke"))) return;
@@ -97,6 +97,7 @@ function tokenRow({ session, state, you }, { id, name, role, characters }, refre
   const seat = [
     role === "gm" ? "GM" : role,
     ...characters.map((/** @type {string} */ each) => nameOf(state, each)),
+    ...(works ? [] : ["restored, not working yet"]),
   ];
   return h(
     "li",

@@ -8,13 +8,23 @@ import { mountEncounter } from "./encounter.js";
 import { Game } from "./game.js";
 import { Log } from "./log.js";
 import { mountNews } from "./news.js";
+import { mountRestored } from "./restored.js";
 import { mountRoster } from "./roster.js";
 import { mountSheet } from "./sheet.js";
 import { mountStage } from "./stage.js";
 import { Table } from "./table.js";
 import { mountToolbar } from "./toolbar.js";
 
-const PARTS = [mountToolbar, mountRoster, mountEncounter, mountStage, mountSheet, mountDiceBox, mountNews];
+const PARTS = [
+  mountToolbar,
+  mountRoster,
+  mountEncounter,
+  mountStage,
+  mountSheet,
+  mountDiceBox,
+  mountNews,
+  mountRestored,
+];
 
 toastFailures();
 open("table", async (seat) => {
