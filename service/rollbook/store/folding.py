@@ -1,6 +1,6 @@
 """State from the log: the nearest snapshot that still holds, and the events in effect after it."""
 
-from sqlalchemy import Integer, Text, bindparam, cast, exists, func, select, text, tuple_
+from sqlalchemy import Integer, Text, bindparam, cast, func, select, text, tuple_
 from sqlalchemy.dialects.postgresql import aggregate_order_by, array
 
 from rollbook.history.log import Head
@@ -11,7 +11,7 @@ from rollbook.store.chunks import CHUNK_BYTES, first_chunk
 from rollbook.store.database import Query
 from rollbook.store.log import MARK_AT, SEQ, Log
 from rollbook.store.snapshots import SNAPSHOT_EVERY
-from rollbook.store.tables import SESSION, events, revisions
+from rollbook.store.tables import SESSION, events, revisions, unindexed
 from rollbook_rules.core.messages import fold
 from rollbook_rules.core.state import AnyState
 
@@ -19,12 +19,12 @@ STRIDE = 2000
 """A long fold leaves a snapshot after this many slots."""
 
 _first, _position, _last = (bindparam(name, type_=Integer) for name in ("first", "position", "last"))
-_superseded = exists().where(
-    revisions.c.session == SESSION,
-    revisions.c.slot.between(_first, _last),
-    revisions.c.slot == events.c.slot,
-    revisions.c.seq > events.c.seq,
-    revisions.c.seq <= SEQ,
+_written = unindexed(revisions.c.seq)
+_revised = select(revisions.c.slot).where(revisions.c.session == SESSION, _written <= SEQ)
+# The first half is one hash table, which spares most events the second half's look in the index.
+_superseded = (
+    events.c.slot.in_(_revised.where(revisions.c.slot.between(_first, _last)))
+    & _revised.where(revisions.c.slot == events.c.slot, _written > events.c.seq).exists()
 )
 _ORDER = ("slot", "seq", "position")
 _in_effect = (

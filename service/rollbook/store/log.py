@@ -13,7 +13,7 @@ from rollbook.store import tokens
 from rollbook.store.chunks import CHUNK_BYTES, KEY, START, as_versions, versions_in_chunks
 from rollbook.store.database import QUERY_SECONDS, Database, Query
 from rollbook.store.rows import version_from
-from rollbook.store.tables import SESSION, actions, revisions
+from rollbook.store.tables import SESSION, actions, revisions, unindexed
 from rollbook.store.tables import tokens as token_rows
 from rollbook_rules.core.system import AnySystem
 
@@ -22,11 +22,12 @@ _seqs = any_(bindparam("seqs", type_=ARRAY(Integer)))
 
 _ours, _asked = actions.c.session == SESSION, actions.c.seq == _seqs
 _our_revisions = select(revisions).where(revisions.c.session == SESSION)
+_by_head = unindexed(revisions.c.seq) <= _head
 
 # An entry's parts: the action, the version that now stands in its slot, and those that it revised.
 OWN, NOW, REVISED = range(3)
 _place = actions.c.seq * _sign
-_now = _our_revisions.where(revisions.c.slot == actions.c.seq, revisions.c.seq <= _head)
+_now = _our_revisions.where(revisions.c.slot == actions.c.seq, _by_head)
 _latest = _now.order_by(revisions.c.seq.desc()).limit(literal_column("1")).lateral()
 _news = func.generate_series(text("0"), text("2")).table_valued("news").render_derived()
 # Only Python can tell whose a private version is, so those are all read.
@@ -56,7 +57,7 @@ EVERY_VERSION = versions_in_chunks(
     union_all(
         as_versions(actions, actions.c.seq).where(_ours, _asked),
         as_versions(revisions, revisions.c.seq).where(
-            revisions.c.session == SESSION, revisions.c.slot == _seqs, revisions.c.seq <= _head
+            revisions.c.session == SESSION, revisions.c.slot == _seqs, _by_head
         ),
     ).subquery()
 )
@@ -103,7 +104,7 @@ _newest = (
 TO_UNDO = Query(_newest.where(actions.c.kind != "undo", _standing))
 TO_REDO = Query(_newest.where((actions.c.kind != "undo") | _standing))
 REACH = Query(
-    select(func.min(revisions.c.slot + text("0"))).where(
+    select(func.min(unindexed(revisions.c.slot))).where(
         revisions.c.session == SESSION, revisions.c.seq.between(bindparam("first"), bindparam("last"))
     )
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import asyncpg
 import msgspec
-from sqlalchemy import JSON, Integer, bindparam, delete, func, literal, select, text
+from sqlalchemy import JSON, Integer, bindparam, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
 from rollbook.history.log import Head
@@ -15,7 +15,7 @@ from rollbook.pacing import MANY_BYTES, off_loop_if
 from rollbook.refusals import Unavailable
 from rollbook.store.database import BULK_SECONDS, Database, Query
 from rollbook.store.log import SEQ, Log
-from rollbook.store.tables import SESSION, actions, revisions, snapshots
+from rollbook.store.tables import SESSION, actions, revisions, snapshots, unindexed
 from rollbook_rules.core.state import AnyState
 
 SNAPSHOT_EVERY = 100
@@ -49,7 +49,7 @@ SAVED = Query(select(snapshots.c.seq, snapshots.c.state).where(*_ours, snapshots
 # A snapshot is dated to the last revision that reached it, so that it serves as many folds as it can.
 # The mark keeps a process that has not noticed a restore from saving another history's state.
 _since = (
-    _revised.with_only_columns(func.max(revisions.c.seq + text("0")))
+    _revised.with_only_columns(func.max(unindexed(revisions.c.seq)))
     .where(revisions.c.seq > _slot, revisions.c.slot <= _slot)
     .scalar_subquery()
 )

@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    ColumnElement,
     DateTime,
     ForeignKey,
     Index,
@@ -32,6 +33,12 @@ SESSION: Any = bindparam("session")
 """The parameter that most queries take."""
 
 metadata = MetaData()
+
+
+def unindexed(number: ColumnElement[int]) -> ColumnElement[int]:
+    """The same value, for which the planner can use no index. It has no statistics to choose one by."""
+    return number + text("0")
+
 
 Key = Text(collation="C")
 Time = DateTime(timezone=True)

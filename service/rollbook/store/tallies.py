@@ -12,7 +12,7 @@ from rollbook.history.log import Screen
 from rollbook.pacing import Pace
 from rollbook.store.database import BULK_SECONDS, Query
 from rollbook.store.log import Log
-from rollbook.store.tables import SESSION, actions, events, revisions
+from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
 from rollbook_rules.core.messages import Event
 
 _head, _after, _before = (bindparam(name, type_=Integer) for name in ("head", "after", "before"))
@@ -26,8 +26,9 @@ def _versions(table: Any, slot: Any) -> Any:
         for name in ("encounter", "round")
     ]
     newer = revisions.alias()
+    written = unindexed(newer.c.seq)
     superseded = exists().where(
-        newer.c.session == SESSION, newer.c.slot == slot, newer.c.seq > table.c.seq, newer.c.seq <= _head
+        newer.c.session == SESSION, newer.c.slot == slot, written > table.c.seq, written <= _head
     )
     screen = cast(table.c.screen, Text).collate("C").label("screen")
     return select(slot.label("slot"), table.c.seq, screen).where(

@@ -33,3 +33,15 @@ async def test_a_session_that_is_newer_than_the_statistics_is_not_scanned(databa
         for path in ("/actions", "/totals", "/recap"):
             assert gm.request("GET", path, params={"encounter": 4, "round": 20}).is_success
     assert rows_read(database) - imported < EVENTS / 2
+
+
+async def test_reading_a_session_with_many_revisions_looks_at_each_a_few_times_at_most(database):
+    await migrate(database)
+    founded = await stored(database, campaign(5, 5 * EVENTS))
+    sql(database, "VACUUM ANALYZE")
+    sql(database, "DELETE FROM snapshots")
+    before = rows_read(database)
+    with Server(database) as server:
+        Seat(server, founded.id, founded.gm_token).log()
+    # Once to fold each event, once to show it, and a few times for each action.
+    assert rows_read(database) - before < 3 * 5 * EVENTS
