@@ -115,7 +115,7 @@ def test_a_session_defines_five_hundred_things_of_a_kind(rip):
 def test_a_session_full_of_one_role_still_takes_the_others(server, rip):
     sql(
         server.database,
-        """INSERT INTO tokens (id, session, hash, role, name, characters)
+        """INSERT INTO access_tokens (id, session, hash, role, name, characters)
         SELECT $1 || n, $1, sha256(($1 || n)::bytea), 'spectator', 'Crowd', '{}'
         FROM generate_series(2, $2) n""",
         rip.session,
