@@ -105,7 +105,8 @@ export class Sessions {
         .request("POST", "/tokens", { body: { role: "gm", name: "GM" } });
       location.assign(linkTo("table", { token: made.token }, session.id));
     };
-    return this.#row(session, `${session.seq.toLocaleString("en")} actions`, [
+    const length = session.seq === 1 ? "1 action" : `${session.seq.toLocaleString("en")} actions`;
+    return this.#row(session, length, [
       this.#eraseButton(session, admin),
       button("Open as GM", takeOver, { "aria-label": `Open as GM: ${session.name}` }),
     ]);
