@@ -6,7 +6,7 @@ import pytest
 
 from tests.operations.backing_up import back_up, restore
 from tests.operations.program import succeeds
-from tests.servers import Seat, Server, new_database
+from tests.servers import Seat, Server, new_database, sql
 
 ROLL = {"type": "roll", "dice": "1d20"}
 
@@ -93,3 +93,10 @@ def test_after_pg_restore_tokens_wait_for_the_host(cluster, home, database, tmp_
         assert answers(seats) == ["ok", "token_unconfirmed"]
         succeeds("confirm-tokens", "--database", database)
         assert answers(seats) == ["ok", "ok"]
+
+
+def test_after_a_recovery_that_rollbook_cannot_notice_the_host_can_hold_every_token(database):
+    with Server(database) as server:
+        gm = server.session("rip")
+        sql(database, "REFRESH MATERIALIZED VIEW installation")
+        assert answers([gm]) == ["token_unconfirmed"]

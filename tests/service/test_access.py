@@ -55,6 +55,7 @@ def test_a_bot_acts_for_a_player_and_the_log_names_both(phil):
     assert action["actor"] == {"name": "Sam", "role": "player", "via": "Bot"}
     assert action["events"] == player.log()[-1]["events"]
     assert bot.post({"type": "undo"}, **as_sam).status_code == 403
+    assert bot.request("POST", "/tokens", json={"role": "gm", "name": "Sam"}, **as_sam).status_code == 403
     assert player.request("GET", "/state", params={"as": bot.token_id}).status_code == 403
     assert player.request("GET", "/state", params={"as": "gm"}).status_code == 403
 

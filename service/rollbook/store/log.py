@@ -18,16 +18,17 @@ from rollbook.store.tables import tokens as token_rows
 from rollbook_rules.core.system import AnySystem
 
 SEQ, _head, _listing, _sign = (bindparam(name, type_=Integer) for name in ("seq", "head", "listing", "sign"))
-_seqs = any_(bindparam("seqs", type_=ARRAY(Integer)))
+_seqs = bindparam("seqs", type_=ARRAY(Integer))
 
-_ours, _asked = actions.c.session == SESSION, actions.c.seq == _seqs
+_ours, _asked = actions.c.session == SESSION, actions.c.seq == any_(_seqs)
 _our_revisions = select(revisions).where(revisions.c.session == SESSION)
 _by_head = unindexed(revisions.c.seq) <= _head
 
 # An entry's parts: the action, the version that now stands in its slot, and those that it revised.
 OWN, NOW, REVISED = range(3)
 _place = actions.c.seq * _sign
-_now = _our_revisions.where(revisions.c.slot == actions.c.seq, _by_head)
+_slots = func.unnest(_seqs).table_valued("slot").render_derived()
+_now = _our_revisions.where(revisions.c.slot == _slots.c.slot, _by_head)
 _latest = _now.order_by(revisions.c.seq.desc()).limit(literal_column("1")).lateral()
 _news = func.generate_series(text("0"), text("2")).table_valued("news").render_derived()
 # Only Python can tell whose a private version is, so those are all read.
@@ -40,9 +41,9 @@ _listed = (
 ENTRIES = versions_in_chunks(
     union_all(
         as_versions(actions, _place, OWN).where(_ours, _asked),
-        as_versions(_latest, _place, NOW)
-        .select_from(actions.join(_latest, true()))
-        .where(_ours, _asked, _head > text("0")),
+        as_versions(_latest, _latest.c.slot * _sign, NOW)
+        .select_from(_slots.join(_latest, true()))
+        .where(_head > text("0")),
         as_versions(_listed, _place, REVISED)
         .select_from(actions.join(_news, true()).join(_listed, true()))
         .where(_ours, _asked, actions.c.kind != text("'play'"), _listing > text("0")),
@@ -57,7 +58,7 @@ EVERY_VERSION = versions_in_chunks(
     union_all(
         as_versions(actions, actions.c.seq).where(_ours, _asked),
         as_versions(revisions, revisions.c.seq).where(
-            revisions.c.session == SESSION, revisions.c.slot == _seqs, _by_head
+            revisions.c.session == SESSION, revisions.c.slot == any_(_seqs), _by_head
         ),
     ).subquery()
 )

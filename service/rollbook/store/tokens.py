@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import asyncpg
 from msgspec.structs import asdict
-from sqlalchemy import Text, any_, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import Text, any_, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.refusals import Unauthorized, no_such_session
@@ -43,7 +43,9 @@ class Grant(Data):
 
 _here = select(installation.c.id).scalar_subquery()
 _confirmed = tokens.c.confirmed_in.is_not_distinct_from(_here)
-_erased = exists().where(sessions.c.id == tokens.c.session, sessions.c.kept_until.is_not(None))
+_kept = select(sessions.c.id).where(sessions.c.id == tokens.c.session, sessions.c.kept_until.is_not(None))
+# EXISTS would be planned as a join, for which Postgres may read every token in the order of its session.
+_erased = _kept.scalar_subquery().is_not(None)
 WORKS = _confirmed & ~_erased
 
 _ours, _named = tokens.c.session == SESSION, tokens.c.id == bindparam("token")
