@@ -77,10 +77,16 @@ def complete(record, game, seats, servers, url):
     events = ",".join(data for (data,) in sql(url, IN_EFFECT, record.session))
     state = fold(system.initial_state(), decode(f"[{events}]", type=list[codec_of(system).any_event]))
     for role, seat in seats.items():
-        record.logs[role] = [Sight.of(action) for action in seat.log(limit=1000)]
+        record.logs[role] = [Sight.of(whole(seat, action)) for action in seat.log(limit=1000)]
         record.replayed[role] = msgspec.json.decode(
             msgspec.json.encode(show_state(system, state, role != "gm"))
         )
+
+
+def whole(seat, action):
+    """A page of the log lists fewer of a revision's slots than its reply did."""
+    cut = len(action.get("revised", ())) < action.get("revised_count", 0)
+    return seat.get(f"/actions/{action['seq']}") if cut else action
 
 
 def unplaced(state):
