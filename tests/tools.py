@@ -38,3 +38,5 @@ if __name__ == "__main__":
         from_debian(packages)
     elif not (shutil.which("chromium") or shutil.which("google-chrome")):
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    # rattler's threads can crash an interpreter that is shutting down.
+    os._exit(0)

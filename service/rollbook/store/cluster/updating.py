@@ -3,7 +3,9 @@
 import asyncio
 import os
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 
 from rollbook.store.cluster import fetch
@@ -31,25 +33,25 @@ class Update:
 
 def update(cache: Path) -> Update:
     """Bring a cache up to date, and clear it of unused copies. Fails with `ClusterError`."""
+    # rattler's threads can crash an interpreter that is shutting down, and a forked one just ends.
+    with ProcessPoolExecutor(1, get_context("fork")) as process:
+        return process.submit(_update, cache).result()
+
+
+def _update(cache: Path) -> Update:
     # What root fetches must be readable by the user Postgres runs as.
-    umask = os.umask(0o022)
-    try:
-        with (
-            explained(f"Cannot update the Postgres in {cache}"),
-            fetch.sole_use(cache / FIRST_COPY) as downloads,
-        ):
-            present = newest_copy(cache)
-            before = version_of(present) if present else None
-            newest = _fetch_newer(cache, before, downloads) or present
-            assert newest is not None
-            removed: list[str] = []
-            in_use: list[str] = []
-            for copy in sorted(set(copies_in(cache)) - {newest}):
-                version = version_of(copy)
-                (removed if remove_if_unused(copy) else in_use).append(version)
-            return Update(before, version_of(newest), removed, in_use)
-    finally:
-        os.umask(umask)
+    os.umask(0o022)
+    with explained(f"Cannot update the Postgres in {cache}"), fetch.sole_use(cache / FIRST_COPY) as downloads:
+        present = newest_copy(cache)
+        before = version_of(present) if present else None
+        newest = _fetch_newer(cache, before, downloads) or present
+        assert newest is not None
+        removed: list[str] = []
+        in_use: list[str] = []
+        for copy in sorted(set(copies_in(cache)) - {newest}):
+            version = version_of(copy)
+            (removed if remove_if_unused(copy) else in_use).append(version)
+        return Update(before, version_of(newest), removed, in_use)
 
 
 def _fetch_newer(cache: Path, present: str | None, downloads: Path) -> Path | None:
