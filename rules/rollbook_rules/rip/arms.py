@@ -26,6 +26,10 @@ def named(creature: Creature, name: str, field: str = "weapon") -> Weapon:
     raise Invalid("unknown_weapon", f"{creature.name} has no weapon called {name}.", field)
 
 
+def has(creature: Creature, weapon: Weapon) -> bool:
+    return any(own.name == weapon.name for own in (*creature.weapons, UNARMED))
+
+
 def is_ready(creature: Creature, weapon: Weapon) -> bool:
     return not weapon.hands or weapon.name in creature.ready
 

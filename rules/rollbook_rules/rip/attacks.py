@@ -68,6 +68,8 @@ class Attack(Command):
         if (actions.doing_of(state, attacker.id) or actions.FRESH).outreached:
             rule = f"{attacker.name} was hurt by a longer weapon, and cannot attack again this round."
             yield Hindrance("outreached", rule)
+        if not arms.has(attacker, weapon):
+            yield Hindrance("weapon_gone", f"{attacker.name}'s {weapon.name} is gone.")
         if not arms.is_ready(attacker, weapon) and not arms.empty_handed(attacker):
             rule = f"{attacker.name}'s {weapon.name} is not ready, and only empty hands can draw fast."
             yield Hindrance("weapon_not_ready", rule)

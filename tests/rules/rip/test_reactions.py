@@ -135,6 +135,17 @@ def test_a_waiting_attack_lapses_if_its_attacker_has_fallen():
 
 
 @pytest.mark.parametrize(
+    ("command", "fields"), [("rip.break_item", {"item": "Sword"}), ("rip.edit_character", {"weapons": []})]
+)
+def test_a_waiting_attack_lapses_if_its_weapon_is_gone(command, fields):
+    game = asking()
+    game.do(command, character="ann", **fields)
+    assert game.do("rip.answer", character="bob").one("rip.lapsed")["code"] == "weapon_gone"
+    game.do("rip.edit_character", character="ann", name="Annie")
+    assert game.view()["characters"]["ann"]["ready"] == []
+
+
+@pytest.mark.parametrize(
     ("command", "fields"),
     [
         ("remove_character", {"character": "ann"}),
