@@ -10,6 +10,7 @@ from rollbook.store.chunks import as_versions, versions_in_chunks
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
 from rollbook.store.log import Log
 from rollbook.store.rows import Rows
+from rollbook.store.sessions import ERASED
 from rollbook.store.tables import SESSION, actions, events, revisions, sessions, snapshots
 from rollbook.store.writer import copy_in
 from rollbook_rules.core.system import AnySystem
@@ -42,13 +43,11 @@ _origin = func.coalesce(sessions.c.origin, sessions.c.id)
 # The first lock keeps the parent from being erased meanwhile, and the second makes a line's forks take turns.
 HOLD_LINE = Query(
     select(_origin, sessions.c.name, func.pg_advisory_xact_lock(func.hashtext(_origin)).is_(None))
-    .where(sessions.c.id == SESSION, sessions.c.kept_until.is_(None))
+    .where(sessions.c.id == SESSION, ~ERASED)
     .with_for_update(key_share=True, read=True)
 )
 COUNT_FORKS = Query(
-    select(func.count().filter(sessions.c.kept_until.is_(None)), func.count()).where(
-        sessions.c.origin == bindparam("origin")
-    )
+    select(func.count().filter(~ERASED), func.count()).where(sessions.c.origin == bindparam("origin"))
 )
 
 

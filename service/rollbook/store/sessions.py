@@ -25,7 +25,8 @@ class Session(Data):
     kept_until: datetime | None
 
 
-_erased, _expired = sessions.c.kept_until.is_not(None), sessions.c.kept_until <= func.now()
+ERASED = sessions.c.kept_until.is_not(None)
+_expired = sessions.c.kept_until <= func.now()
 _kept = _expired.is_not(True)
 _seq = select(func.coalesce(func.max(actions.c.seq), 0)).where(actions.c.session == sessions.c.id)
 _described = select(
@@ -34,7 +35,7 @@ _described = select(
     sessions.c.system,
     sessions.c.created_at,
     _seq.scalar_subquery().label("seq"),
-    _erased.label("erased"),
+    ERASED.label("erased"),
     sessions.c.kept_until,
 ).where(_kept)
 _age = sessions.c.created_at, sessions.c.id
@@ -44,11 +45,11 @@ ADD = Query(insert(sessions).values({c: bindparam(c) for c in ("id", "name", "sy
 BY_ID = Query(_described.where(sessions.c.id == SESSION))
 PAGE = Query(
     _described.where(tuple_(*_age) > tuple_(bindparam("at", type_=sessions.c.created_at.type), SESSION))
-    .where(_erased == bindparam("erased", type_=Boolean))
+    .where(bindparam("erased", type_=Boolean) == ERASED)
     .order_by(*_age)
     .limit(bindparam("limit", type_=Integer))
 )
-ERASE = Query(_change.where(~_erased).values(kept_until=func.now() + bindparam("span", type_=Interval)))
+ERASE = Query(_change.where(~ERASED).values(kept_until=func.now() + bindparam("span", type_=Interval)))
 EXPIRE = Query(_change.values(kept_until=func.now()))
 BRING_BACK = Query(_change.where(_kept).values(kept_until=None))
 EXPIRED = Query(select(sessions.c.id).where(_expired))

@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.refusals import Unauthorized, no_such_session
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
+from rollbook.store.sessions import ERASED
 from rollbook.store.tables import SESSION, installation, revocations, sessions, tokens
 from rollbook_rules.data import Data
 from rollbook_rules.refusal import Illegal
@@ -43,9 +44,10 @@ class Grant(Data):
 
 _here = select(installation.c.id).scalar_subquery()
 _confirmed = tokens.c.confirmed_in.is_not_distinct_from(_here)
-_kept = select(sessions.c.id).where(sessions.c.id == tokens.c.session, sessions.c.kept_until.is_not(None))
 # EXISTS would be planned as a join, for which Postgres may read every token in the order of its session.
-_erased = _kept.scalar_subquery().is_not(None)
+_erased = (
+    select(sessions.c.id).where(sessions.c.id == tokens.c.session, ERASED).scalar_subquery().is_not(None)
+)
 WORKS = _confirmed & ~_erased
 
 _ours, _named = tokens.c.session == SESSION, tokens.c.id == bindparam("token")
@@ -57,9 +59,7 @@ _revoked = delete(tokens).where(_ours, _named).returning(tokens.c.id, tokens.c.s
 _confirm = update(tokens).where(~_confirmed).values(confirmed_in=_here).returning(tokens.c.id)
 
 LOCK_SESSION = Query(
-    select(sessions.c.id)
-    .where(sessions.c.id == SESSION, sessions.c.kept_until.is_(None))
-    .with_for_update(key_share=True)
+    select(sessions.c.id).where(sessions.c.id == SESSION, ~ERASED).with_for_update(key_share=True)
 )
 COUNT = Query(select(func.count()).where(_ours, tokens.c.role == bindparam("role")))
 ADD = Query(insert(tokens).values(**_given, confirmed_in=_here))
