@@ -83,8 +83,12 @@ def test_the_proxy_ends_tls_and_outlives_either_replica(database, tmp_path):
             gm = front.session("rip")
             assert front.http.get("/metrics").status_code == 404
 
+            # The threaded websocket client now and then hangs in its handshake over TLS 1.3.
+            older = ssl.create_default_context(cafile=tmp_path / "tls/fullchain.pem")
+            older.maximum_version = ssl.TLSVersion.TLSv1_2
+
             def play():
-                with gm.socket(ssl=trust) as socket:
+                with gm.socket(ssl=older) as socket:
                     socket.send(json.dumps({"token": gm.token}))
                     seq = json.loads(socket.recv(10))["seq"]
                     played = gm.do(ROLL)
