@@ -49,6 +49,7 @@ class Server:
     def __init__(self, database, *arguments, **settings):
         self.database = database
         self.arguments = arguments
+        self.program = [ROLLBOOK]
         self.port = 0
         self.process = None
         self.http = None
@@ -66,7 +67,7 @@ class Server:
 
     def start(self):
         earlier = len(self.output())
-        command = [ROLLBOOK, "serve", "--port", str(self.port), *map(str, self.arguments)]
+        command = [*self.program, "serve", "--port", str(self.port), *map(str, self.arguments)]
         self.process = subprocess.Popen(
             command, env=os.environ | self.environment, stdout=self._output, stderr=self._output
         )

@@ -7,11 +7,11 @@ import time
 from tests.servers import ADMIN_TOKEN, ROLLBOOK
 
 
-def run(*arguments, **settings):
+def run(*arguments, timeout=120, **settings):
     settings = {"admin_token": ADMIN_TOKEN, **settings}
     environment = os.environ | {f"ROLLBOOK_{name.upper()}": str(value) for name, value in settings.items()}
     command = [ROLLBOOK, *map(str, arguments)]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=timeout)
 
 
 def succeeds(*arguments, **settings):

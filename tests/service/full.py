@@ -76,8 +76,8 @@ def add_crowd(gm, game, hundreds, **sheet):
 def cast_floods(gm, times):
     """A player's seat, after a player's longest actions: some 600 rolls, each with a long name."""
     player = gm.invite("player", "mage", "rock")
-    player.do("rip.add_character", id="mage", name="🧙" * 100, spells=[FLOOD])
-    player.do("rip.add_character", id="rock", name="🪨" * 100, abilities={"wounds": 1_000_000})
+    gm.do("rip.add_character", id="mage", name="🧙" * 100, spells=[FLOOD])
+    gm.do("rip.add_character", id="rock", name="🪨" * 100, abilities={"wounds": 1_000_000})
     for _ in range(times):
         player.do(CAST_FLOOD)
     return player

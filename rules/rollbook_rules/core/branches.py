@@ -136,7 +136,16 @@ class _Supposing(Table[Any, Any]):
         self._stage = branch.stage
         self._repeats = iter(branch.throws)
 
-    def throw(self, purpose: str, die: Die, by: str | None, role: str, read: Read, bonus: int = 0) -> Throw:
+    def throw(
+        self,
+        purpose: str,
+        die: Die,
+        by: str | None,
+        role: str,
+        read: Read,
+        bonus: int = 0,
+        kind: str | None = None,
+    ) -> Throw:
         if repeat := next(self._repeats, None):
             return repeat
         require_open(self, by)

@@ -29,6 +29,15 @@ def find(table: AnyTable, shelf: str, name: str, field: str) -> Any:
     raise Invalid("not_in_catalogue", f"The catalogue has no {name} among its {shelf}.", field)
 
 
+def resolve(table: AnyTable, shelf: str, written: Any, field: str) -> Any:
+    """What a sheet names or writes out. Only the GM may write out what the catalogue does not have."""
+    if isinstance(written, str):
+        return find(table, shelf, written, field)
+    if written and not table.is_gm and written != shelf_of(table, shelf).get(written.name.casefold()):
+        table.reserve_for_gm(f"give {written.name} numbers of its own. Name one of the catalogue's {shelf}")
+    return written
+
+
 def _by_name(entries: tuple[Any, ...]) -> dict[str, Any]:
     return {entry.name.casefold(): entry for entry in entries}
 

@@ -20,6 +20,7 @@ class TimePassed(Event, tag="time_passed"):
     noticeable: Public[bool]
 
     wording = "[{noticeable?}After {seconds:span}, it is {clock:time}.]"
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return replace(state, clock=self.clock)

@@ -1,12 +1,12 @@
 """Effects: named modifiers that last for rounds, turns, game time or the encounter."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.messages import Command, Event, SecretEffects
 from rollbook_rules.core.secrecy import Own, Public, Subject
 from rollbook_rules.core.state import DAY, HOUR, MINUTE, AnyState, Character, Effect, TurnEdge
 from rollbook_rules.core.table import AnyTable
@@ -58,11 +58,19 @@ def _without(character: Character, name: str) -> tuple[Effect, ...]:
     return tuple(effect for effect in character.effects if effect.name.casefold() != name.casefold())
 
 
-class EffectSet(Event, tag="effect_set"):
-    """An effect begins, or replaces one of the same name: `renewed` if only its count of turns fell."""
-
+class _OfEffect(Event):
     character: Own[Subject]
     name: Own[str]
+
+    shows_afterwards = True
+
+    def without_effects(self, secret: SecretEffects) -> Self | None:
+        return None if self.name in secret.get(self.character, ()) else self
+
+
+class EffectSet(_OfEffect, tag="effect_set"):
+    """An effect begins, or replaces one of the same name: `renewed` if only its count of turns fell."""
+
     effect: Own[Effect]
     renewed: Own[bool] = False
 
@@ -73,17 +81,14 @@ class EffectSet(Event, tag="effect_set"):
         return state.change(self.character, effects=(*others, self.effect))
 
 
-class EffectEnded(Event, tag="effect_ended"):
-    character: Own[Subject]
-    name: Own[str]
-
+class EffectEnded(_OfEffect, tag="effect_ended"):
     wording = "{name} ends for {character}."
 
     def apply(self, state: AnyState) -> AnyState:
         return state.change(self.character, effects=_without(state.characters[self.character], self.name))
 
 
-class ConditionSeen(Event, tag="condition_seen"):
+class ConditionSeen(_OfEffect, tag="condition_seen"):
     """All that players learn when a visible effect on a closed NPC begins or ends."""
 
     character: Public[Subject]
@@ -158,7 +163,7 @@ def _show(table: AnyTable, character: str, effect: Effect, present: bool) -> Non
 
 
 class AddEffect(Command, tag="add_effect"):
-    """Put an effect on a character. Unless it is `visible`, players do not see it on a closed NPC."""
+    """Put an effect on a character. Unless it is `visible`, only the GM knows of it."""
 
     character: Id
     name: Name

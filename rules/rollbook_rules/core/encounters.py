@@ -6,10 +6,10 @@ from typing import Any, Generic
 from msgspec.structs import replace
 
 from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.messages import Command, Event, Visibility
 from rollbook_rules.core.secrecy import Public, Subject
 from rollbook_rules.core.state import AnyState, Character, E
-from rollbook_rules.core.table import AnyTable
+from rollbook_rules.core.table import AnyTable, Rolled
 from rollbook_rules.data import Id, Ids, Name
 from rollbook_rules.refusal import Illegal
 
@@ -19,6 +19,8 @@ class EncounterStarted(Event, Generic[E], tag="encounter_started"):
     encounter: E
 
     wording = "An encounter begins[: {name}]."
+    shows_afterwards = True
+    own_words = ("name",)
 
     def apply(self, state: AnyState) -> AnyState:
         return replace(state, encounter=self.encounter)
@@ -28,6 +30,7 @@ class Joined(Event, tag="joined"):
     character: Public[Subject]
 
     wording = "{character} enters the fight."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return state.change_encounter(members=(*running(state).members, self.character))
@@ -37,15 +40,36 @@ class Left(Event, tag="left"):
     character: Public[Subject]
 
     wording = "{character} leaves the fight."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
-        return state.change_encounter(members=tuple(m for m in running(state).members if m != self.character))
+        encounter = running(state)
+        return state.change_encounter(
+            members=tuple(member for member in encounter.members if member != self.character),
+            secrets={who: seen for who, seen in encounter.secrets.items() if who != self.character},
+        )
+
+
+class Concealed(Event, tag="concealed"):
+    """What a secret action has left in the encounter: its `name`, or initiatives or a declaration."""
+
+    visibility: Visibility
+    name: bool
+    characters: tuple[str, ...]
+
+    def apply(self, state: AnyState) -> AnyState:
+        encounter = running(state)
+        return state.change_encounter(
+            secret_name=encounter.secret_name or self.name,
+            secrets=encounter.secrets | dict.fromkeys(self.characters, self.visibility),
+        )
 
 
 class RoundBegan(Event, tag="round_began"):
     round: Public[int]
 
     wording = "Round {round} begins."
+    shows_afterwards = marks_time = True
 
     def apply(self, state: AnyState) -> AnyState:
         return state.change_encounter(round=self.round)
@@ -55,6 +79,7 @@ class EncounterEnded(Event, tag="encounter_ended"):
     rounds: Public[int]
 
     wording = "The encounter ends in round {rounds}."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return replace(state, encounter=None)
@@ -71,13 +96,20 @@ def next_round(table: AnyTable) -> None:
     table.record(RoundBegan(round=running(table.state).round + 1))
 
 
-def join(table: AnyTable, characters: Sequence[Character]) -> None:
+def conceal(table: AnyTable, characters: Sequence[str], name: bool = False) -> None:
+    """If the action is secret, keep what it has left in the encounter out of the players' state."""
+    if table.visibility != "public" and (characters or name):
+        table.record(Concealed(visibility=table.visibility, name=name, characters=tuple(characters)))
+
+
+def join(table: AnyTable, characters: Sequence[Character], named: bool = False) -> None:
     members = set(running(table.state).members)
     for character in characters:
         if character.id in members:
             raise Illegal("already_in_encounter", f"{character.name} is already in the encounter.")
         table.record(Joined(character=character.id))
     table.system.joined(table, characters)
+    conceal(table, [e.character for e in table.events if isinstance(e, Rolled) and e.character], named)
 
 
 def leave(table: AnyTable, character: Character) -> None:
@@ -105,7 +137,7 @@ class StartEncounter(Command, tag="start_encounter"):
         characters = table.characters(self.characters)
         encounter = table.system.encounter_type(id=table.slot, name=self.name)
         table.record(EncounterStarted(name=self.name, encounter=encounter))
-        join(table, characters)
+        join(table, characters, named=self.name is not None)
 
 
 class JoinEncounter(Command, tag="join_encounter"):

@@ -1,9 +1,10 @@
 """Commands ask, and events record. A topic's module defines its own, each with a `tag`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rollbook_rules.data import Data, Line, Name, Signed
 from rollbook_rules.dice.source import MAX_DRAWS
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from rollbook_rules.core.table import AnyTable
 
 Visibility = Literal["public", "private", "gm"]
+SecretEffects = Mapping[str, Sequence[str]]
+"""By character, the names of the effects that only the GM knows of."""
 Faces = Annotated[tuple[Signed, ...], Meta(max_length=MAX_DRAWS)]
 
 
@@ -49,8 +52,11 @@ class Command(Request):
     writes_sheets: ClassVar[bool] = False
     """Whether it can add much to the sheets or the catalogue, whose size is then checked."""
 
-    def resolved(self, state: Any) -> Self:
-        """The command to store: with "whoever's turn it is", and the like, spelled out."""
+    only_advances: ClassVar[bool] = False
+    """Whether all that it does is to move play on."""
+
+    def resolved(self, state: Any, public: bool = False) -> Self:
+        """The command to store: with "whoever's turn it is", as its sender sees that, spelled out."""
         return self
 
     def decide(self, table: "AnyTable") -> None:
@@ -65,6 +71,14 @@ class Event(Data, tag_field="type"):
     told_to_gm: ClassVar[bool] = True
     """False if it only gives players the gist of another event, which the GM is told in full."""
     changes_state: ClassVar[bool] = False
+    shows_afterwards: ClassVar[bool] = False
+    """Whether anyone could see it once it has happened, so that even a secret action tells it."""
+    own_words: ClassVar[tuple[str, ...]] = ()
+    """The fields that are then told as null."""
+    marks_time: ClassVar[bool] = False
+    """Whether it is the passing of a turn, a step or a round, rather than an outcome."""
+    opens_part: ClassVar[bool] = False
+    """Whether it begins its subject's part of an action, which lasts until the next or until time passes."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -73,6 +87,14 @@ class Event(Data, tag_field="type"):
     def apply(self, state: Any) -> Any:
         """The state afterwards. It applies recorded results, and never judges."""
         return state
+
+    def aftermath(self) -> Self | None:
+        """The event as a secret action tells it to outsiders, if it does."""
+        return replace(self, **dict.fromkeys(self.own_words)) if self.shows_afterwards else None
+
+    def without_effects(self, secret: SecretEffects) -> Self | None:
+        """The event with no mention of these effects."""
+        return self
 
 
 def tag_of(kind: type[Data]) -> str:

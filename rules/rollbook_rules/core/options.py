@@ -33,7 +33,7 @@ def options(system: AnySystem, state: AnyState, actor: Actor, character: str) ->
 
     def refusal_of(command: Command) -> Refusal | None:
         try:
-            fresh().play(command.resolved(state))
+            fresh().play(command.resolved(state, actor.role != "gm"))
         except Refusal as refusal:
             return refusal
         except WouldRoll:

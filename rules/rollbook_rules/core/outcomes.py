@@ -72,12 +72,16 @@ class Wounded(_Tracked, tag="wounded"):
     where: Own[str | None] = None
 
     wording = "{character} takes [{amount?}{amount}|no] damage[ to the {where}]."
+    shows_afterwards = True
+    own_words = ("by", "where")
 
 
 class Healed(_Tracked, tag="healed"):
     """`tracks` holds the character's numbers afterwards."""
 
     wording = "{character} heals {amount}."
+    shows_afterwards = True
+    own_words = ("by",)
 
 
 class HealthChanged(Event, tag="health_changed"):
@@ -86,6 +90,7 @@ class HealthChanged(Event, tag="health_changed"):
     severity: Public[Severity]
 
     wording = "{character} is {health}."
+    shows_afterwards = True
 
 
 def announce_health(table: AnyTable, before: Character) -> None:

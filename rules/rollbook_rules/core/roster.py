@@ -1,6 +1,6 @@
 """Adding, editing and removing characters. Each game fills these commands with its own fields."""
 
-from typing import Annotated, Any, Generic
+from typing import Annotated, Any, Generic, Self
 
 import msgspec
 from msgspec import Meta
@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from rollbook_rules.core import catalogue, encounters
 from rollbook_rules.core.forms import Form, merged
-from rollbook_rules.core.messages import Command, Event
+from rollbook_rules.core.messages import Command, Event, SecretEffects
 from rollbook_rules.core.outcomes import announce_health
 from rollbook_rules.core.rulings import give_reason
 from rollbook_rules.core.secrecy import Own, Public, Subject
@@ -41,6 +41,7 @@ class CharacterAdded(Event, Generic[C], tag="character_added"):
     sheet: Own[C]
 
     wording = "{character} joins the game."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return state.with_character(self.sheet)
@@ -56,17 +57,22 @@ class CharacterEdited(Event, Generic[C], tag="character_edited"):
     def apply(self, state: AnyState) -> AnyState:
         return state.with_character(self.sheet)
 
+    def without_effects(self, secret: SecretEffects) -> Self:
+        return replace(self, sheet=self.sheet.without_effects(secret.get(self.character, ())))
+
 
 class CharacterRevealed(Event, tag="character_revealed"):
     character: Public[Subject]
 
     wording = "{character} appears."
+    shows_afterwards = True
 
 
 class CharacterRemoved(Event, tag="character_removed"):
     character: Public[Subject]
 
     wording = "{character} leaves the game."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return replace(state, characters={k: c for k, c in state.characters.items() if k != self.character})
@@ -174,3 +180,5 @@ def _rewrite(table: AnyTable, before: Character, after: Character, fields: tuple
         table.record(CharacterRevealed(character=after.id))
     else:
         announce_health(table, before)
+    if before.hidden != after.hidden:
+        table.system.hiding_changed(table)

@@ -60,13 +60,15 @@ class XpAwarded(Event, tag="xp_awarded"):
     xp: Own[int]
 
     wording = "{character} gains {amount} XP[ for {reason}]."
+    shows_afterwards = True
+    own_words = ("reason",)
 
     def apply(self, state: AnyState) -> AnyState:
         return state.change(self.character, xp=self.xp)
 
 
 class AwardXp(Command, tag="award_xp"):
-    """Give each of the characters this much XP. Players see the reason."""
+    """Give each of the characters this much XP. Players see the reason, unless the action is secret."""
 
     characters: Ids
     amount: Positive
@@ -110,6 +112,7 @@ class HouseRulesSet(Event, Generic[H], tag="house_rules_set"):
     house_rules: Public[H]
 
     wording = "House rules change: {changed:words}."
+    shows_afterwards = True
 
     def apply(self, state: AnyState) -> AnyState:
         return replace(state, house_rules=self.house_rules)

@@ -1,10 +1,12 @@
 """The state that both games share. Each game subclasses the parts that it adds to."""
 
+from collections.abc import Sequence
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from rollbook_rules.core.messages import Visibility
 from rollbook_rules.core.secrecy import Exposure, Own, Public, Subject, Who
 from rollbook_rules.data import Data
 
@@ -54,6 +56,11 @@ class Character(Data):
             return "hidden"
         return "closed" if self.npc and not self.open else "open"
 
+    def without_effects(self, names: Sequence[str]) -> Self:
+        return (
+            replace(self, effects=tuple([e for e in self.effects if e.name not in names])) if names else self
+        )
+
     def as_written(self) -> dict[str, Any]:
         """Its fields, as its sheet would have them."""
         fields: dict[str, Any] = to_builtins(self)
@@ -61,12 +68,17 @@ class Character(Data):
 
 
 class Encounter(Data):
-    """`id` is the seq of the action that started it."""
+    """`id` is the seq of the action that started it.
+
+    `secrets` has the combatants whose initiative or declaration was made in secret.
+    """
 
     id: Public[int]
     name: Public[str | None] = None
     round: Public[int] = 1
     members: Public[tuple[Who, ...]] = ()
+    secret_name: bool = False
+    secrets: dict[str, Visibility] = {}
 
 
 class HouseRules(Data):

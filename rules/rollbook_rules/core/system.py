@@ -12,6 +12,7 @@ from rollbook_rules.core.roster import Sheet, Tracks
 from rollbook_rules.core.secrecy import Own, Public
 from rollbook_rules.core.state import AnyState, C, Catalogue, Character, Encounter, HouseRules
 from rollbook_rules.core.table import S, Table
+from rollbook_rules.core.timing import Place
 from rollbook_rules.data import Data
 
 
@@ -99,6 +100,26 @@ class RuleSystem(ABC, Generic[C, S]):
     def waiting_for(self, state: S, public: bool) -> tuple[str, ...]:
         """Who must act before play can go on."""
 
+    @abstractmethod
+    def phase(self, state: S) -> object:
+        """Where the running round stands: its turn, or its step."""
+
+    @abstractmethod
+    def catch_up(self, table: Table[C, S], until: Place) -> None:
+        """After a repeated action, move play on to where it went the first time. Those on the way pass."""
+
+    def place(self, state: S) -> Place:
+        encounter = state.encounter
+        return Place(encounter.id, encounter.round, self.phase(state)) if encounter else Place()
+
+    def secret_effects(self, character: C) -> tuple[str, ...]:
+        """The names of the effects on a character that only the GM knows of."""
+        return tuple([effect.name for effect in character.effects if not effect.visible])
+
+    def conceal(self, state: S, revised: S | None = None) -> S:
+        """The state without the secrets that its marks do not cover, or that it has as since `revised`."""
+        return state
+
     def check(self, table: Table[C, S], character: C) -> None:
         """Refuse a character whose tracks the GM has set to what cannot be."""
 
@@ -110,6 +131,9 @@ class RuleSystem(ABC, Generic[C, S]):
 
     def leaving(self, table: Table[C, S], character: C) -> None:
         """Before a character leaves the encounter."""
+
+    def hiding_changed(self, table: Table[C, S]) -> None:
+        """After a character has been hidden or revealed."""
 
     def removing(self, table: Table[C, S], character: C) -> None:
         """Before a character, already out of any encounter, leaves the session."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
+from msgspec.structs import replace
+
 from rollbook_rules.core.capacity import require_capacity
 from rollbook_rules.core.messages import (
     Actor,
@@ -10,6 +12,7 @@ from rollbook_rules.core.messages import (
     Event,
     FreeModifier,
     Modifier,
+    SecretEffects,
     Terms,
     Visibility,
     modifiers_of,
@@ -17,6 +20,7 @@ from rollbook_rules.core.messages import (
 )
 from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.core.state import AnyState, C
+from rollbook_rules.core.timing import Place
 from rollbook_rules.dice.breakdown import Breakdown
 from rollbook_rules.dice.kinds import Die
 from rollbook_rules.dice.source import Dice, Throw
@@ -24,6 +28,8 @@ from rollbook_rules.refusal import Forbidden, Illegal, Invalid
 
 if TYPE_CHECKING:
     from rollbook_rules.core.system import AnySystem
+
+UNNAMED = "modifier"
 
 P = TypeVar("P")
 S = TypeVar("S", bound=AnyState)
@@ -54,6 +60,11 @@ class Rolled(Event, tag="rolled"):
         "[, {modifiers}][, {opposed}][ = {total}]."
     )
 
+    def without_effects(self, secret: SecretEffects) -> Self:
+        names = secret.get(self.character or "", ())
+        unnamed = [replace(term, name=UNNAMED) if term.name in names else term for term in self.modifiers]
+        return replace(self, modifiers=tuple(unnamed))
+
 
 class Overruled(Event, tag="overruled"):
     """The GM allowed what a rule forbids."""
@@ -74,6 +85,11 @@ class Judged(NamedTuple, Generic[T]):
 
 
 class Table(Generic[C, S]):
+    """A `repeated` action is one that has been played before. Its place in the order is not judged again.
+
+    With `until`, the action takes play to that place, and no further, whatever its outcome.
+    """
+
     def __init__(
         self,
         system: "AnySystem",
@@ -82,6 +98,7 @@ class Table(Generic[C, S]):
         slot: int,
         dice: Dice,
         most_events: int | None = None,
+        until: Place | None = None,
     ) -> None:
         self.system = system
         self.state = state
@@ -89,7 +106,11 @@ class Table(Generic[C, S]):
         self.slot = slot
         self.dice = dice
         self.is_gm = actor.role == "gm"
+        self.repeated = dice.repeated
         self.events: list[Event] = []
+        self.secret_parts: dict[str, Visibility] = {}
+        """By character: what it declared in secret, and this action completes."""
+        self._until = until
         self._most_events = most_events
         self._overruling = False
         self.concealed = False
@@ -106,9 +127,21 @@ class Table(Generic[C, S]):
         self._overruling, self.visibility = command.overrule, command.visibility
         before = self.state
         command.decide(self)
+        if self._until:
+            self.catch_up()
         if command.writes_sheets:
             require_capacity(before, self.state)
         self.dice.finish()
+
+    @property
+    def until(self) -> Place | None:
+        """The place that play must reach, if it is in the encounter that is running."""
+        until, encounter = self._until, self.state.encounter
+        return until if until and encounter and until.encounter == encounter.id else None
+
+    def catch_up(self) -> None:
+        if until := self.until:
+            self.system.catch_up(self, until)
 
     def record(self, event: Event) -> None:
         if len(self.events) == self._most_events:
@@ -143,6 +176,11 @@ class Table(Generic[C, S]):
         if not self.is_gm:
             raise Forbidden("gm_only", f"Only the GM may {what}.")
 
+    def reserve_for_gm(self, what: str) -> None:
+        """`require_gm`, for a right that an action which has been played already is taken to have had."""
+        if not self.repeated:
+            self.require_gm(what)
+
     def free(self, modifiers: Sequence[FreeModifier]) -> list[tuple[str, int]]:
         if modifiers:
             self.require_gm("add modifiers")
@@ -169,15 +207,18 @@ class Table(Generic[C, S]):
         modifiers: Terms = (),
         against: str | None = None,
         opposed: Terms = (),
+        kind: str | None = None,
     ) -> Judged[T]:
         """Roll, and `read` the outcome from the total and the last face.
 
         What follows may depend on the outcome alone, and only copy the total into events. Odds rely
         on that: they follow one throw for each outcome.
+
+        A purpose that holds a name needs a `kind`, which takes its place in the keys of the dice.
         """
         own, others = modifiers_of(modifiers), modifiers_of(opposed)
         bonus = sum([modifier.value for modifier in own + others])
-        throw = self.throw(purpose, die, by, role, read, bonus)
+        throw = self.throw(purpose, die, by, role, read, bonus, kind)
         total = throw.value + bonus
         self.record(
             Rolled(
@@ -203,12 +244,12 @@ class Table(Generic[C, S]):
         role: str,
         read: Callable[[int, int], Hashable],
         bonus: int = 0,
+        kind: str | None = None,
     ) -> Throw:
         """The one place where chance enters a decision. Odds `read` each value with the `bonus` added."""
         mine = by is None or self.controls(by)
-        throw = self.dice.throw(
-            die, purpose, role, self.state.characters[by].name if by and mine else None, mine
-        )
+        roller = self.state.characters[by].name if by and (mine or self.repeated) else None
+        throw = self.dice.throw(die, purpose, role, roller, mine, kind)
         if self.concealed:
             self.dice.relax()
         return throw

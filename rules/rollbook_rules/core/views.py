@@ -3,7 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.core.secrecy import Shown, project
-from rollbook_rules.core.state import AnyState, Character, time_of
+from rollbook_rules.core.state import AnyState, Character, Encounter, time_of
 from rollbook_rules.core.system import AnySystem
 
 
@@ -12,6 +12,8 @@ def show_character(
 ) -> Shown | None:
     if character is None or (public and character.hidden):
         return None
+    if public and character.effects:
+        character = character.without_effects(system.secret_effects(character))
     derived = system.derive(character, state.house_rules)
     if public:
         shown = project(character, state.exposure) or {}
@@ -26,13 +28,21 @@ def show_character(
 
 def show_surroundings(system: AnySystem, state: AnyState, public: bool) -> Shown:
     """Every part of the state but the characters."""
-    staged = replace(state, characters={}, encounter=system.show_encounter(state, public))
+    encounter = system.show_encounter(state, public)
+    if encounter and state.encounter and (state.encounter.secret_name or state.encounter.secrets):
+        encounter = _with_secrets(encounter, state.encounter, public)
+    staged = replace(system.conceal(state) if public else state, characters={}, encounter=encounter)
     shown = (project(staged, state.exposure) or {}) if public else asdict(staged)
     shown.pop("characters", None)
     waiting = system.waiting_for(state, public)
     shown["waiting_for"] = tuple(w for w in waiting if state.exposure(w) != "hidden") if public else waiting
     shown["time"] = time_of(state.clock)
     return shown
+
+
+def _with_secrets(shown: Encounter, encounter: Encounter, public: bool) -> Encounter:
+    name = None if public and encounter.secret_name else encounter.name
+    return replace(shown, name=name, secret_name=encounter.secret_name, secrets=encounter.secrets)
 
 
 def show_state(system: AnySystem, state: AnyState, public: bool) -> Shown:

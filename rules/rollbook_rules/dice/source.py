@@ -10,7 +10,7 @@ MAX_DRAWS = 1000
 
 Origin = Literal["server", "entered", "late"]
 Kept = Mapping[str, tuple[int, Origin]]
-"""Faces by key. A key is `purpose/role/sides/ordinal`, so it survives a change of target."""
+"""Faces by key. A key is `kind/role/sides/ordinal`, and holds no name, so it survives any correction."""
 
 
 class Throw(NamedTuple):
@@ -24,6 +24,10 @@ class WouldRoll(Exception):
     """A decision that may not roll has come to a new die."""
 
 
+class BadFaces(Invalid):
+    """Entered faces that do not fit the dice."""
+
+
 def too_many_dice() -> Invalid:
     return Invalid("too_many_dice", f"One action may draw at most {MAX_DRAWS:,} dice.", "dice")
 
@@ -32,46 +36,106 @@ def never_roll(sides: int) -> int:
     raise WouldRoll
 
 
+class WantedDie(NamedTuple):
+    """A die that is to be thrown, in words for whoever holds it."""
+
+    sides: int
+    purpose: str
+    roller: str | None
+
+    def described(self, position: int) -> dict[str, object]:
+        return self._asdict() | {"sides": _called(self.sides), "position": position}
+
+
+class EnteredFaces:
+    """The faces of physical dice, handed out in order. While `strict`, one that does not fit is refused.
+
+    A list that is `unfinished` may run out.
+    """
+
+    def __init__(self, faces: Sequence[int], unfinished: bool = False) -> None:
+        self.strict = True
+        self.used = 0
+        self._faces = faces
+        self._unfinished = unfinished
+
+    def take(self, die: WantedDie) -> int | None:
+        position = self.used
+        face = self._faces[position] if position < len(self._faces) else None
+        if face is not None:
+            self.used += 1
+            if 1 <= face - offset(die.sides) <= die.sides:
+                return face
+        if not self.strict or (face is None and self._unfinished):
+            return None
+        needed = f"a d{_called(die.sides)} for {die.purpose}" + (
+            f", rolled by {die.roller}" if die.roller else ""
+        )
+        described = die.described(position)
+        if face is None:
+            raise BadFaces("face_needed", f"Too few faces: the next is {needed}.", "faces", die=described)
+        raise BadFaces(
+            "impossible_face", f"{face} is not a face of {needed}.", f"faces[{position}]", die=described
+        )
+
+    def finish(self) -> None:
+        if self.strict and self.used < len(self._faces):
+            detail = f"Too many faces: {len(self._faces)} were given and the action draws {self.used}."
+            raise BadFaces("too_many_faces", detail, "faces")
+
+
 class Dice:
     """The dice of one decision. An entered face comes first, then a kept one, then a new one.
 
-    `kept` is given when a past action is decided again, and marks new faces as late.
+    `kept` is given when a past action is `repeated`. A new face then comes from those that the GM
+    `supplied`, or else is marked as late. `first_rolled` is the first of those.
     """
 
     def __init__(
-        self, generate: Draw, entered: Sequence[int] | None = None, kept: Kept | None = None
+        self,
+        generate: Draw,
+        entered: Sequence[int] | None = None,
+        kept: Kept | None = None,
+        supplied: EnteredFaces | None = None,
     ) -> None:
         self.kept = dict(kept or ())
+        self.repeated = kept is not None
         self.draws = 0
+        self.first_rolled: WantedDie | None = None
         self._generate = generate
-        self._new: Origin = "server" if kept is None else "late"
-        self._entered = entered or ()
-        self._used = 0
-        self._has_faces = self._strict = entered is not None
+        self._entered = None if entered is None else EnteredFaces(entered)
+        self._supplied = supplied
         self._ordinals: dict[str, int] = {}
 
-    def throw(self, die: Die, purpose: str, role: str, roller: str | None = None, mine: bool = True) -> Throw:
+    def throw(
+        self,
+        die: Die,
+        purpose: str,
+        role: str,
+        roller: str | None = None,
+        mine: bool = True,
+        kind: str | None = None,
+    ) -> Throw:
         """Entered faces fill only the throws that are the sender's: `mine`."""
         faces: list[int] = []
         origins: set[Origin] = set()
+        entered = self._entered if mine else None
 
         def draw(sides: int) -> int:
             self.draws += 1
             if self.draws > MAX_DRAWS:
                 raise too_many_dice()
-            shift = offset(sides)
-            kind = f"{purpose}/{role}/{_called(sides)}"
-            self._ordinals[kind] = ordinal = self._ordinals.get(kind, 0) + 1
-            key = f"{kind}/{ordinal}"
-            if mine and self._has_faces and (face := self._next_entered(sides, purpose, roller)) is not None:
+            stem = f"{kind or purpose}/{role}/{_called(sides)}"
+            self._ordinals[stem] = ordinal = self._ordinals.get(stem, 0) + 1
+            key = f"{stem}/{ordinal}"
+            if entered and (face := entered.take(WantedDie(sides, purpose, roller))) is not None:
                 self.kept[key] = face, "entered"
             elif key not in self.kept:
-                self.kept[key] = self._generate(sides) + shift, self._new
-                self.relax()
+                self.kept[key] = self._new_face(sides, purpose, roller)
             face, origin = self.kept[key]
             faces.append(face)
             origins.add(origin)
-            return face - shift
+            return face - offset(sides)
 
         value = die.throw(draw)
         return Throw(value, tuple(faces), "entered" in origins, "late" in origins)
@@ -81,27 +145,21 @@ class Dice:
 
         Once something unseen has had a say, a refusal would tell the sender how it came out.
         """
-        self._strict = False
+        if self._entered:
+            self._entered.strict = False
 
     def finish(self) -> None:
-        if self._strict and self._used < len(self._entered):
-            detail = f"Too many faces: {len(self._entered)} were given and the action draws {self._used}."
-            raise Invalid("too_many_faces", detail, "faces")
+        if self._entered:
+            self._entered.finish()
 
-    def _next_entered(self, sides: int, purpose: str, roller: str | None) -> int | None:
-        position = self._used
-        face = self._entered[position] if position < len(self._entered) else None
-        if face is not None:
-            self._used += 1
-            if 1 <= face - offset(sides) <= sides:
-                return face
-        if not self._strict:
-            return None
-        needed = f"a d{_called(sides)} for {purpose}" + (f", rolled by {roller}" if roller else "")
-        die = {"sides": _called(sides), "purpose": purpose, "roller": roller, "position": position}
-        if face is None:
-            raise Invalid("face_needed", f"Too few faces: the next is {needed}.", "faces", die=die)
-        raise Invalid("impossible_face", f"{face} is not a face of {needed}.", f"faces[{position}]", die=die)
+    def _new_face(self, sides: int, purpose: str, roller: str | None) -> tuple[int, Origin]:
+        if self.repeated:
+            die = WantedDie(sides, purpose, roller)
+            if self._supplied and (face := self._supplied.take(die)) is not None:
+                return face, "entered"
+            self.first_rolled = self.first_rolled or die
+        self.relax()
+        return self._generate(sides) + offset(sides), "late" if self.repeated else "server"
 
 
 def _called(sides: int) -> int | str:

@@ -114,12 +114,12 @@ class SpendAttempts(Command, tag="phil.advance"):
 
     def _raise_skills(self, table: PhilTable, advance: Advance, plans: list[Planned]) -> Advance | None:
         attempts, gained = advance.skill_attempts or 0, dict(advance.ranks_gained)
-        for planned in plans:
+        for number, planned in enumerate(plans, 1):
             name, key = planned.skill.name, key_of(planned.skill.name)
             room = planned.limit - gained.get(key, 0)
             if attempts and room > 0:
                 gained[key] = gained.get(key, 0) + raising_skills.attempt(
-                    table, self.character, planned, room
+                    table, self.character, planned, room, number
                 )
                 attempts -= 1
             else:

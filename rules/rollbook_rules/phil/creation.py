@@ -58,7 +58,7 @@ def _looked_up(table: PhilTable, sheet: PhilSheet, mistakes: list[Fault]) -> dic
             if shelf == "skills":
                 skill = Skill(name=written, rank=1) if isinstance(written, str) else written
                 return learning.completed(table, skill, field)
-            return catalogue.find(table, shelf, written, field) if isinstance(written, str) else written
+            return catalogue.resolve(table, shelf, written, field)
         except Invalid as refusal:
             mistakes.append(Fault(field=field, detail=refusal.detail))
             return None

@@ -3,6 +3,8 @@
 from bisect import insort
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from rollbook_rules.core.encounters import running
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import Public, Who
@@ -20,7 +22,13 @@ class InitiativeSet(Event, tag="phil.initiative_set"):
     order: tuple[str, ...]
 
     def apply(self, state: PhilState) -> PhilState:
-        return state.change_encounter(rolled=self.rolled, initiative=self.initiative, order=self.order)
+        before: PhilEncounter = running(state)
+        after = replace(before, rolled=self.rolled, initiative=self.initiative, order=self.order)
+        waiting = {*after.after(after.turn)}.difference(before.order).union(before.waiting)
+        return replace(state, encounter=after).change_encounter(
+            waiting=tuple([who for who in self.order if who in waiting]),
+            due=tuple([who for who in before.due if who in self.initiative]),
+        )
 
 
 class OrderChanged(Event, tag="phil.order_changed"):
@@ -29,6 +37,7 @@ class OrderChanged(Event, tag="phil.order_changed"):
     order: Public[tuple[Who, ...]]
 
     wording = "The order is {order}."
+    shows_afterwards = True
 
 
 def roll(table: PhilTable, newcomers: Sequence[PhilCharacter]) -> None:

@@ -51,3 +51,10 @@ def check_approval(table: PhilTable, skill: Skill) -> None:
     terms = (usual.kind or "ordinary", usual.cost, usual.ranks_per_level)
     if (skill.kind, skill.cost, skill.ranks_per_level) != terms:
         table.require_gm(f"change the kind, cost or ranks per level of {skill.name}")
+    if (
+        entry
+        and entry.attributes
+        and skill.kind in ("ordinary", "magic")
+        and skill.attributes != entry.attributes
+    ):
+        table.reserve_for_gm(f"change the base attributes of {skill.name}")

@@ -33,6 +33,7 @@ class LevelledUp(Event, tag="phil.levelled_up"):
     xp: Own[int]
 
     wording = "{character} reaches level {level}."
+    shows_afterwards = True
 
     def apply(self, state: PhilState) -> PhilState:
         before = state.characters[self.character]
@@ -77,6 +78,7 @@ class TpGranted(Event, tag="phil.tp_granted"):
     tracks: Own[dict[str, int]]
 
     wording = "{character} gains {amount} TP."
+    shows_afterwards = True
 
     def apply(self, state: PhilState) -> PhilState:
         return state.change(self.character, **self.tracks)
@@ -120,7 +122,7 @@ class Granted(Event, tag="phil.granted"):
 
 
 class Grant(Command, tag="phil.grant"):
-    """Give Magic, more HP or mana for good, or spells and special abilities. Players see the reason."""
+    """Give Magic, more HP or mana for good, or spells and special abilities. Players may see the reason."""
 
     character: Id
     magic: Annotated[int, Meta(ge=0, le=BEST, description="Added to the attribute.")] = 0

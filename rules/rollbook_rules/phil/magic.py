@@ -60,7 +60,7 @@ class Cast(SkillRoll, tag="phil.cast"):
         spell = spellbook.look_up(table, caster, self.spell)
         school = spellbook.school_of(table, caster, spell)
         targets = self._targets(table, caster, spell)
-        turns.require_turn(table, caster, self.targets)
+        turns.require_turn(table, caster, self.targets, self.keep_turn)
         rank = self._rank(table, caster, spell, school)
         willing = spell.willing if self.willing is None else self.willing
         self._check_choices(spell, willing)

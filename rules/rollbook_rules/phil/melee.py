@@ -51,7 +51,7 @@ class Melee(Command):
         if self.aim and table.state.house_rules.aim_penalty is None:
             table.require_gm("call an aimed shot, until the house rule aim_penalty is set")
         for attacker in attackers:
-            turns.require_turn(table, attacker, [target.id])
+            turns.require_turn(table, attacker, [target.id], self.keep_turn)
             if attacker.id == target.id:
                 table.forbid("own_target", f"{attacker.name} needs someone else to attack.")
             if (weapon := attacker.weapon) and getattr(weapon, self.style) is None:

@@ -21,6 +21,9 @@ class _Pooled(Event):
     left: Own[int]
     reason: Own[str | None] = None
 
+    shows_afterwards = True
+    own_words = ("reason",)
+
     def apply(self, state: PhilState) -> PhilState:
         return state.change(self.character, **{self.pool.lower(): self.left})
 
@@ -83,7 +86,7 @@ class _PoolCommand(Command):
     character: Id
     mana: Amount = 0
     tp: Amount = 0
-    reason: Annotated[Line, Meta(description="Players see it.")] | None = None
+    reason: Annotated[Line, Meta(description="Players see it, unless the action is secret.")] | None = None
 
     def require_amount(self) -> None:
         if not self.mana and not self.tp:

@@ -77,15 +77,16 @@ def plan(
     return Planned(skill, asked.to, limit)
 
 
-def attempt(table: PhilTable, who: str, planned: Planned, room: int) -> int:
-    """The ranks gained, which are at most `room`."""
+def attempt(table: PhilTable, who: str, planned: Planned, room: int, number: int) -> int:
+    """The ranks gained by the command's `number`th attempt, which are at most `room`."""
     character = table.state.characters[who]
     skill = character.skill(planned.skill.name) or planned.skill
     ranks = min(2 if skill.kind == "supplemental" else 1, room, MAX_RANK - skill.rank)
     bar = skill.rank + 1 - ratings.total(character.basis(skill))
     if skill.kind != "supplemental" and bar >= 0:
         purpose = f"raising {skill.name}"
-        success, _ = table.judge(purpose, D6, lambda face, _: face > bar, by=who, role="learner")
+        role = f"attempt {number}"
+        success, _ = table.judge(purpose, D6, lambda face, _: face > bar, by=who, role=role, kind="raising")
         table.record(Tested(character=who, purpose=purpose, success=success, needed=bar + 1))
         if not success:
             return 0

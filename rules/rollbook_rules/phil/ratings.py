@@ -3,6 +3,7 @@
 from typing import Literal
 
 from rollbook_rules.core import effects
+from rollbook_rules.core.state import Effect
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.gear import Armour
 from rollbook_rules.phil.health import NEAR_DEATH, health_of
@@ -20,6 +21,10 @@ def total(terms: Terms) -> int:
 def with_weapon(stat: str, weapon: str) -> str:
     """The stat that an enchantment modifies, so that it counts only while its weapon is in hand."""
     return f"{stat} with {weapon}"
+
+
+def is_on_weapon(effect: Effect) -> bool:
+    return any(with_weapon("", "") in stat for stat in effect.modifiers)
 
 
 def from_effects(character: PhilCharacter, stat: Stat) -> Terms:

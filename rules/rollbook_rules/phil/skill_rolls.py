@@ -38,7 +38,9 @@ class SkillRoll(Command):
             terms.append((skill.name, skill.rank))
         return terms
 
-    def attempt(self, table: PhilTable, character: str, purpose: str, role: str, terms: Terms) -> bool:
+    def attempt(
+        self, table: PhilTable, character: str, purpose: str, role: str, terms: Terms, kind: str | None = None
+    ) -> bool:
         """Roll against the rating. Without one, the roll is only recorded, and passes."""
         rating = self.rating
         success, _ = table.judge(
@@ -48,6 +50,7 @@ class SkillRoll(Command):
             by=character,
             role=role,
             modifiers=terms,
+            kind=kind,
         )
         if rating is not None:
             table.record(Tested(character=character, purpose=purpose, success=success, needed=rating + 1))
@@ -75,8 +78,14 @@ class UseSkill(SkillRoll, tag="phil.use_skill"):
         skill = skill or learning.completed(
             table, Skill(name=self.skill, rank=0, attributes=self.attributes), "skill"
         )
+        if (
+            self.attributes
+            and (entry := learning.listed(table, self.skill))
+            and entry.attributes not in (None, self.attributes)
+        ):
+            table.reserve_for_gm(f"change the base attributes of {skill.name}")
         require_standing(table, character)
         if skill.kind == "supplemental":
             table.forbid("supplemental_skill", f"{skill.name} only adds to the roll of another skill.")
         terms = ratings.skill_roll(character, skill, casting=skill.kind == "magic")
-        self.attempt(table, character.id, skill.name, "roller", terms + extras)
+        self.attempt(table, character.id, skill.name, "roller", terms + extras, kind="skill")

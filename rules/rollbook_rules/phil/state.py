@@ -36,15 +36,20 @@ class PhilHouseRules(HouseRules):
 class PhilEncounter(Encounter):
     """`rolled` holds initiative without effects, and `initiative` what this round's order was made from.
 
-    `parries` counts the defence rolls made this round. `last_seen` had the latest turn that players saw.
+    `parries` counts the defence rolls made this round. `waiting` are those whose turn is still to come in it.
+    `due` are the hidden combatants whose turn has come, and who have yet to take it.
     """
 
     rolled: dict[str, int] = {}
     initiative: dict[str, int] = {}
     order: tuple[str, ...] = ()
     turn: str | None = None
-    last_seen: str | None = None
+    waiting: tuple[str, ...] = ()
+    due: tuple[str, ...] = ()
     parries: dict[str, int] = {}
+
+    def after(self, combatant: str | None) -> tuple[str, ...]:
+        return self.order[self.order.index(combatant) + 1 :] if combatant in self.order else ()
 
 
 class PhilState(State[PhilCharacter, PhilEncounter, PhilHouseRules, PhilCatalogue]):

@@ -5,6 +5,7 @@ from typing import get_args
 
 from rollbook_rules.core.outcomes import Health
 from rollbook_rules.core.system import Candidate, RuleSystem
+from rollbook_rules.core.timing import Place
 from rollbook_rules.phil import (
     advancement,
     buttons,
@@ -17,9 +18,11 @@ from rollbook_rules.phil import (
     levels,
     magic,
     melee,
+    passing,
     pools,
     raising_attributes,
     raising_skills,
+    ratings,
     skill_rolls,
     turns,
     views,
@@ -38,6 +41,7 @@ class Phil(RuleSystem[PhilCharacter, PhilState]):
     topics = (
         skill_rolls,
         initiative,
+        passing,
         turns,
         melee,
         defence,
@@ -126,11 +130,23 @@ class Phil(RuleSystem[PhilCharacter, PhilState]):
         turns.joined(table, characters)
 
     def leaving(self, table: PhilTable, character: PhilCharacter) -> None:
-        turns.leaving(table, character.id)
+        turns.leaving(table, character)
+
+    def hiding_changed(self, table: PhilTable) -> None:
+        turns.settle(table)
+
+    def phase(self, state: PhilState) -> passing.Turn:
+        return passing.phase(state)
+
+    def catch_up(self, table: PhilTable, until: Place) -> None:
+        passing.catch_up(table, until)
+
+    def secret_effects(self, character: PhilCharacter) -> tuple[str, ...]:
+        # An enchantment is no visible condition, but whoever holds the weapon knows of it.
+        return tuple([e.name for e in character.effects if not e.visible and not ratings.is_on_weapon(e)])
 
     def show_encounter(self, state: PhilState, public: bool) -> views.PhilEncounterView | None:
         return views.show_encounter(state, public)
 
     def waiting_for(self, state: PhilState, public: bool) -> tuple[str, ...]:
-        turn = turns.shown_turn(state, public)
-        return (turn,) if turn else ()
+        return turns.waiting_for(state, public)

@@ -1,4 +1,4 @@
-"""Whose turn it is, how it passes, and how much of that players may see."""
+"""Whose turn it is, what ends it, and how much of that players may see."""
 
 from collections.abc import Sequence
 from typing import Annotated, Self
@@ -6,44 +6,17 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.encounters import next_round, running
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Public, Subject
+from rollbook_rules.core.encounters import running
+from rollbook_rules.core.messages import Command
 from rollbook_rules.data import Id, Positive
-from rollbook_rules.phil import initiative
+from rollbook_rules.phil import initiative, passing
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.health import require_standing
+from rollbook_rules.phil.passing import TurnDue, TurnEnded
 from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
 from rollbook_rules.refusal import Illegal
 
-KeepTurn = Annotated[bool, Meta(description="Do not end the turn afterwards.")]
-
-
-class TurnBegan(Event, tag="phil.turn_began"):
-    """The first turn of a round renews everyone's defence rolls."""
-
-    character: Public[Subject]
-    first_of_round: bool = False
-
-    wording = "It is {character}'s turn."
-
-    def apply(self, state: PhilState) -> PhilState:
-        encounter: PhilEncounter = running(state)
-        return state.change_encounter(
-            turn=self.character,
-            last_seen=encounter.last_seen if state.characters[self.character].hidden else self.character,
-            parries={} if self.first_of_round else encounter.parries,
-        )
-
-
-class TurnEnded(Event, tag="phil.turn_ended"):
-    character: Public[Subject]
-
-    wording = "{character}'s turn ends."
-
-    def apply(self, state: PhilState) -> PhilState:
-        return state.change_encounter(turn=None)
+KeepTurn = Annotated[bool, Meta(description="GM only: do not end the turn afterwards.")]
 
 
 class EndTurn(Command, tag="phil.end_turn"):
@@ -53,26 +26,44 @@ class EndTurn(Command, tag="phil.end_turn"):
     round: Positive | None = None
 
     gm_only = False
+    only_advances = True
     example = {"character": "jak", "round": 1}
 
-    def resolved(self, state: PhilState) -> Self:
-        if self.character or not state.encounter:
-            return self
-        return replace(self, character=state.encounter.turn)
+    def resolved(self, state: PhilState, public: bool = False) -> Self:
+        return self if self.character else replace(self, character=shown_turn(state, public))
 
     def decide(self, table: PhilTable) -> None:
+        if not table.repeated:
+            self._admit(table)
+        if self.character != running(table.state).turn:
+            settle(table)
+        who, until = self.character, table.until
+        # A turn that no longer comes, now that history is revised, has nothing to end.
+        if who and who in running(table.state).due:
+            passing.end_due(table, who)
+        elif who and who == running(table.state).turn and (not until or passing.is_behind(table, until)):
+            table.record(TurnEnded(character=who))
+            passing.pass_on(table, who)
+
+    def _admit(self, table: PhilTable) -> None:
         encounter: PhilEncounter = running(table.state)
-        turn = encounter.turn
-        is_named = self.character in (None, turn) and self.round in (None, encounter.round)
-        # One refusal for every case, naming nobody: the turn may be a hidden combatant's.
-        if turn is None or not is_named or not table.controls(turn):
+        open_turns = [shown_turn(table.state, public=True)]
+        if table.is_gm:
+            open_turns += [encounter.turn, *encounter.due]
+        elif self.character and table.state.exposure(self.character) != "hidden":
+            open_turns += encounter.due
+        who = self.character
+        # One refusal for every case, naming nobody: the character may be hidden.
+        if not (who and who in open_turns and self.round in (None, encounter.round) and table.controls(who)):
             raise Illegal("not_your_turn", "That turn is over, has not come, or is not yours to end.")
-        table.record(TurnEnded(character=turn))
-        _pass_on(table, turn)
 
 
-def require_turn(table: PhilTable, actor: PhilCharacter, targets: Sequence[str] = ()) -> None:
+def require_turn(
+    table: PhilTable, actor: PhilCharacter, targets: Sequence[str] = (), keep_turn: bool = False
+) -> None:
     """The downed do not act. Turn order binds players, and the GM may act out of turn."""
+    if keep_turn:
+        table.reserve_for_gm("keep the turn after an attack or a spell")
     require_standing(table, actor)
     state = table.state
     if table.is_gm or not state.encounter:
@@ -80,75 +71,79 @@ def require_turn(table: PhilTable, actor: PhilCharacter, targets: Sequence[str] 
     if not state.encounter_of(actor.id):
         if any(map(state.encounter_of, targets)):
             table.forbid("not_in_encounter", f"{actor.name} must join the encounter to act in it.")
-    elif state.encounter.turn != actor.id:
+    elif not table.repeated and actor.id not in (shown_turn(state, public=True), *state.encounter.due):
         table.forbid("not_your_turn", f"{actor.name} must wait for a turn.")
 
 
 def has_turn(state: PhilState, character: str) -> bool:
-    return state.encounter is not None and state.encounter.turn == character
+    return state.encounter is not None and character in (state.encounter.turn, *state.encounter.due)
 
 
 def acted(table: PhilTable, *actors: str) -> None:
     """Pass the turn on for as long as one of the actors has it, within this round."""
-    encounter = table.state.encounter
-    while (
-        (now := table.state.encounter) and now.turn in actors and encounter and now.round == encounter.round
-    ):
-        _pass_on(table, now.turn)
+    if not table.state.encounter:
+        return
+    if table.state.encounter.turn not in actors:
+        settle(table)
+    encounter: PhilEncounter = running(table.state)
+    for who in encounter.due:
+        if who in actors:
+            passing.end_due(table, who)
+    while not table.until and (now := running(table.state)).turn in actors and now.round == encounter.round:
+        passing.pass_on(table, now.turn)
+        for who in running(table.state).due:
+            if who in actors and who not in now.due and running(table.state).round == encounter.round:
+                passing.end_due(table, who)
+
+
+def settle(table: PhilTable, from_the_top: bool = False) -> None:
+    """Take the turn past a hidden holder, if there is anyone to be seen."""
+    encounter, until = table.state.encounter, table.until
+    if not encounter or (holder := encounter.turn) is None or not table.state.characters[holder].hidden:
+        return
+    if initiative.visible(table.state, encounter.order) and (not until or holder in until.phase.due):
+        table.record(TurnDue(character=holder))
+        passing.begin_next(table, from_the_top, last=holder)
 
 
 def joined(table: PhilTable, characters: Sequence[PhilCharacter]) -> None:
+    nobody_seen = not initiative.visible(table.state, running(table.state).order)
     initiative.roll(table, characters)
-    encounter: PhilEncounter = running(table.state)
-    if encounter.turn is None:
-        _begin_next(table, encounter.order, first_of_round=True)
+    if running(table.state).turn is None:
+        passing.begin_next(table, from_the_top=True)
+    else:
+        settle(table, from_the_top=nobody_seen)
 
 
-def leaving(table: PhilTable, leaver: str) -> None:
-    had_turn, later = has_turn(table.state, leaver), _after(table.state, leaver)
-    initiative.strike_out(table, leaver)
+def leaving(table: PhilTable, leaver: PhilCharacter) -> None:
+    had_turn = running(table.state).turn == leaver.id
+    initiative.strike_out(table, leaver.id)
     if had_turn:
-        table.record(TurnEnded(character=leaver))
-        if running(table.state).order:
-            _move_to(table, later)
+        table.record(TurnEnded(character=leaver.id))
+        if order := running(table.state).order:
+            # A new round for the hidden alone would tell of them.
+            passing.begin_next(
+                table, from_the_top=not (leaver.hidden or initiative.visible(table.state, order))
+            )
 
 
 def shown_turn(state: PhilState, public: bool) -> str | None:
-    """For players the marker waits on the last combatant that they saw, or else on the next."""
-    encounter = state.encounter
-    turn = encounter.turn if encounter else None
-    if not encounter or not turn or not public or not state.characters[turn].hidden:
+    """The GM is shown who is due first. For players the turn is with the next whom they can see."""
+    if (encounter := state.encounter) is None or (turn := encounter.turn) is None:
+        return None
+    if not public:
+        return next((who for who in encounter.due if not state.characters[who].is_down), turn)
+    if not state.characters[turn].hidden:
         return turn
-    last = [encounter.last_seen] if encounter.last_seen and encounter.last_seen in encounter.order else []
-    seen = initiative.visible(state, [*last, *_after(state, turn), *encounter.order])
-    return seen[0] if seen else None
+    seen = initiative.visible(state, [*encounter.waiting, *encounter.order])
+    return next((who for who in seen if passing.takes_turns(state, who)), None)
 
 
-def _after(state: PhilState, combatant: str) -> tuple[str, ...]:
-    order: tuple[str, ...] = running(state).order
-    return order[order.index(combatant) + 1 :]
-
-
-def _pass_on(table: PhilTable, combatant: str) -> None:
-    effects.pass_turn_edge(table, combatant, "end")
-    _move_to(table, _after(table.state, combatant))
-
-
-def _move_to(table: PhilTable, later: Sequence[str]) -> None:
-    if not _begin_next(table, later, first_of_round=False):
-        next_round(table)
-        initiative.reorder(table)
-        _begin_next(table, running(table.state).order, first_of_round=True)
-
-
-def _begin_next(table: PhilTable, waiting: Sequence[str], first_of_round: bool) -> bool:
-    """Give the turn to the first who stands. With everyone down, nobody is skipped."""
-    characters, order = table.state.characters, running(table.state).order
-    for who in waiting:
-        if not characters[who].is_down or all(characters[other].is_down for other in order):
-            table.record(TurnBegan(character=who, first_of_round=first_of_round))
-            effects.pass_turn_edge(table, who, "start")
-            return True
-        effects.pass_turn_edge(table, who, "start")
-        effects.pass_turn_edge(table, who, "end")
-    return False
+def waiting_for(state: PhilState, public: bool) -> tuple[str, ...]:
+    turns = [shown_turn(state, public)]
+    if state.encounter and state.encounter.due and not public:
+        turns += [
+            *[who for who in state.encounter.due if not state.characters[who].is_down],
+            state.encounter.turn,
+        ]
+    return tuple(dict.fromkeys(filter(None, turns)))

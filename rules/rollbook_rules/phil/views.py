@@ -94,8 +94,9 @@ def show_encounter(state: PhilState, public: bool) -> PhilEncounterView | None:
         return None
     initiative, parries = encounter.initiative, encounter.parries
     if public:
-        initiative = {who: initiative[who] for who in encounter.order if state.exposure(who) == "open"}
-        parries = {who: parries[who] for who in initiative if who in parries}
+        known = [who for who in encounter.order if state.exposure(who) == "open"]
+        initiative = {who: initiative[who] for who in known if who not in encounter.secrets}
+        parries = {who: parries[who] for who in known if who in parries}
     return PhilEncounterView(
         id=encounter.id,
         name=encounter.name,

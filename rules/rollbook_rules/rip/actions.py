@@ -31,6 +31,7 @@ class StepBegan(Event, tag="rip.step_began"):
     name: Public[str]
 
     wording = "Step {step}: {name}."
+    shows_afterwards = marks_time = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change_encounter(step=self.step)
@@ -66,7 +67,8 @@ def take(table: RipTable, creature: Creature, action: Action, **changes: Any) ->
     if doing is None or fight is None:
         return None
     # The step is public, so a hidden combatant must not move it.
-    if fight.step == DECLARATIONS and action not in (*SLOW, "wait") and not creature.hidden:
+    moves_on = not table.until or table.until.phase.step > DECLARATIONS
+    if fight.step == DECLARATIONS and action not in (*SLOW, "wait") and not creature.hidden and moves_on:
         begin_step(table, ATTACKS)
     return replace(doing, **{"action": action, "casting": None, "item": None, "extra": (), **changes})
 
@@ -129,7 +131,7 @@ def keep_order(table: RipTable, creature: Creature, last_step: int = ATTACKS) ->
     """Hold a player to the steps and to an order roll. The GM may act out of turn."""
     state = table.state
     doing, fight = doing_of(state, creature.id), state.encounter
-    if table.is_gm or doing is None or fight is None:
+    if table.is_gm or table.repeated or doing is None or fight is None:
         return
     if fight.step > last_step:
         table.forbid("wrong_step", f"It is too late for that: the round has reached {STEPS[fight.step]}.")

@@ -28,11 +28,11 @@ class Answer(Command, tag="rip.answer"):
     gm_only = False
     example = {"character": "thrud", "defence": "parry"}
 
-    def resolved(self, state: RipState) -> Self:
+    def resolved(self, state: RipState, public: bool = False) -> Self:
         if (waiting := self._waiting(state)) is None:
             return self
         # An attack that was announced in secret is rolled in secret.
-        asked = self.visibility, waiting.command.get("visibility", "public")
+        asked = self.visibility, waiting.visibility
         return replace(self, attack=waiting.id, visibility=max(asked, key=get_args(Visibility).index))
 
     def decide(self, table: RipTable) -> None:

@@ -83,7 +83,7 @@ class MakeTest(Command, tag="rip.test"):
         terms += [(self.difficulty, DIFFICULTY[self.difficulty]), *table.free(self.modifiers)]
 
         (success, partial), _ = table.judge(
-            name, OPEN_D6, _degree, by=creature.id, role="tester", modifiers=terms
+            name, OPEN_D6, _degree, by=creature.id, role="tester", modifiers=terms, kind="test"
         )
         table.record(
             Tested(character=creature.id, purpose=name, success=success, partial=partial, needed=SUCCESS)

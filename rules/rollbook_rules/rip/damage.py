@@ -13,6 +13,7 @@ from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.checks import SUCCESS, passes
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.equipment import Band
+from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.state import RipTable
 
 WELL_PLACED = 10
@@ -32,7 +33,10 @@ class Roles(NamedTuple):
 
 
 class Blow(NamedTuple):
-    """Something that has hit. `softened` is what a parry takes off each damage roll."""
+    """Something that has hit. `softened` is what a parry takes off each damage roll.
+
+    A blow that cannot be refused has `most_dice`, after which its damage is not rolled again.
+    """
 
     attacker: str | None
     target: Creature
@@ -43,6 +47,7 @@ class Blow(NamedTuple):
     to_hit: int | None = None
     well_placed: bool = False
     softened: int = 0
+    most_dice: int | None = None
 
 
 class Struck(Event, tag="rip.struck"):
@@ -63,7 +68,7 @@ def land(table: RipTable, blow: Blow) -> int:
     """Resolve a hit, and give the points that it rolled."""
     target = blow.target
     # Harm with nobody behind it is rolled by the target, so that it is as secret as the target is.
-    roller = blow.attacker or target.id
+    roller, drawn = blow.attacker or target.id, table.dice.draws
     band, critical = _locate(table, blow, roller)
     if blow.attacker:
         needed = None if blow.to_hit is None else SUCCESS
@@ -93,6 +98,7 @@ def land(table: RipTable, blow: Blow) -> int:
         resistance,
         target.abilities["fate"],
         flat,
+        None if blow.most_dice is None else drawn + blow.most_dice,
     )
     attack_strength = sum([value for _, value in strength])
     table.record(
@@ -128,6 +134,7 @@ def roll_points(
     resistance: Sequence[Term],
     fate: int = 0,
     flat: bool = False,
+    most_draws: int | None = None,
 ) -> int:
     """The damage roll: 3 or more is a point, and 7 or more is a point and another, harder roll."""
     points = 0
@@ -145,6 +152,9 @@ def roll_points(
         )
         points += point
         if not again:
+            return points
+        if most_draws is not None and table.dice.draws >= most_draws:
+            flag(table, against, "more_damage")
             return points
 
 

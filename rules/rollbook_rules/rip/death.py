@@ -25,6 +25,7 @@ class Died(Event, tag="rip.died"):
     bled: Public[bool]
 
     wording = "[{bled?}{character} bleeds to death.]"
+    shows_afterwards = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change(self.character, dead=True, conscious=False, animated=False, deadlines=None)
@@ -47,6 +48,7 @@ class Raised(Event, tag="rip.raised"):
     damage: Own[int]
 
     wording = "{character} [{animated?}rises, animated|is brought back to life]."
+    shows_afterwards = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change(

@@ -6,7 +6,9 @@ from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import Subject
 from rollbook_rules.rip.state import RipTable
 
-Matter = Literal["fear", "knock_back", "item_damage", "fast_draw", "chase", "item_effect", "netherworld"]
+Matter = Literal[
+    "fear", "knock_back", "item_damage", "fast_draw", "chase", "item_effect", "netherworld", "more_damage"
+]
 
 QUESTIONS: dict[Matter, str] = {
     "fear": "may be frightened",
@@ -16,6 +18,7 @@ QUESTIONS: dict[Matter, str] = {
     "chase": "can be struck only if caught",
     "item_effect": "has used an item, whose effect is yours to give",
     "netherworld": "may have drawn the interest of the netherworld",
+    "more_damage": "would take still more damage, if one action could roll more dice",
 }
 
 

@@ -1,6 +1,6 @@
 """How a target meets an attack: its defence, or striking first, striking back, fleeing or defending."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -93,6 +93,9 @@ class AttackWaits(Event, tag="rip.attack_waits"):
     def apply(self, state: RipState) -> RipState:
         return replace(state, waiting_attacks=(*_others(state, self.attacker), self.attack))
 
+    def aftermath(self) -> Self:
+        return replace(self, attacker=None, attack=replace(self.attack, attacker=None))
+
 
 class WaitEnded(Event, tag="rip.wait_ended"):
     attacker: Public[Who]
@@ -100,6 +103,7 @@ class WaitEnded(Event, tag="rip.wait_ended"):
     called_off: Public[bool] = False
 
     wording = "[{called_off?}The attack on {target} comes to nothing.]"
+    opens_part = True
 
     def apply(self, state: RipState) -> RipState:
         return replace(state, waiting_attacks=_others(state, self.attacker))
@@ -113,6 +117,8 @@ def call_off(table: RipTable, involving: str | None = None) -> None:
     """Drop the attacks that wait: all of them, or those by and on one character."""
     for attack in table.state.waiting_attacks:
         if involving in (None, attack.attacker, attack.target):
+            if attack.visibility != "public":
+                table.secret_parts[attack.target] = attack.visibility
             table.record(WaitEnded(attacker=attack.attacker, target=attack.target, called_off=True))
 
 

@@ -17,6 +17,7 @@ class Woke(Event, tag="rip.woke"):
     character: Public[Subject]
 
     wording = "{character} comes round."
+    shows_afterwards = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change(self.character, conscious=True)

@@ -18,6 +18,9 @@ from rollbook_rules.rip.movement import run_allowance
 from rollbook_rules.rip.state import MAX_SKILLS, RipSheet, RipTable
 
 LONGEST_NAME = 100
+GM_FIELDS = ("big", "cannon_fodder", "hands", "natural_defence", "run_modifier")
+# These two are amounts rather than levels, and only big creatures have WND.
+PLAYERS_BEST = {"mana": 30, "wounds": 0}
 
 
 class RipTracks(Tracks):
@@ -42,8 +45,10 @@ class RipDerived(Derived):
 
 def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature | None) -> Creature:
     def looked_up(shelf: str, entry: Any) -> Any:
-        return catalogue.find(table, shelf, entry, shelf) if isinstance(entry, str) else entry
+        return catalogue.resolve(table, shelf, entry, shelf)
 
+    if not table.is_gm:
+        _hold_to_the_scale(table, sheet)
     weapons = tuple(looked_up("weapons", weapon) for weapon in sheet.weapons)
     fields: dict[str, Any] = asdict(sheet)
     fields |= {
@@ -61,6 +66,21 @@ def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature |
     creature = replace(previous, **fields) if previous else Creature(id=character, **fields)
     refuse_faults("invalid_sheet", _faults(creature))
     return creature
+
+
+def _hold_to_the_scale(table: RipTable, sheet: RipSheet) -> None:
+    """A player writes a human, with levels that the rule book has a word for."""
+    human = RipSheet(name=sheet.name)
+    for field in GM_FIELDS:
+        if getattr(sheet, field) != getattr(human, field):
+            table.reserve_for_gm(f"set a character's {field}")
+    levels: list[tuple[str, int]] = [*sheet.abilities.items(), *sheet.skills.items()]
+    for name, level in levels:
+        if level > (most := PLAYERS_BEST.get(name, len(abilities.SKILL_LEVELS) - 1)):
+            table.reserve_for_gm(f"give {name} a level above {most}")
+    listed = [armour.bands for armour in catalogue.shelf_of(table, "armour").values()]
+    if not isinstance(sheet.armour, str) and sheet.armour not in ((), *listed):
+        table.reserve_for_gm("write out armour. Name some from the catalogue")
 
 
 def _ready(sheet: RipSheet, weapons: tuple[Weapon, ...], previous: Creature | None) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core import catalogue, effects
+from rollbook_rules.core import catalogue, effects, encounters
 from rollbook_rules.core.messages import Command, Event
 from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.data import Id, Name
@@ -26,6 +26,7 @@ class ManaSpent(Event, tag="rip.mana_spent"):
     mana: Own[int]
 
     wording = "{character} spends {amount} mana."
+    shows_afterwards = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change(self.character, mana=self.mana)
@@ -42,6 +43,7 @@ class SpellCast(Acted, tag="rip.spell_cast"):
     targets: Public[tuple[Who, ...]]
 
     wording = "{character} casts [{spell}|a spell][ on {targets}]."
+    opens_part = True
 
 
 class ItemBegun(Acted, tag="rip.item_begun"):
@@ -54,11 +56,18 @@ class ItemUsed(Acted, tag="rip.item_used"):
     item: Own[str]
 
     wording = "{character} uses [{item}|an item]."
+    opens_part = True
 
 
 def complete_spell(
-    table: RipTable, caster: Creature, casting: Casting, doing: Doing | None, role: str
+    table: RipTable,
+    caster: Creature,
+    casting: Casting,
+    doing: Doing | None,
+    role: str,
+    most_draws: int | None = None,
 ) -> None:
+    """With `most_draws`, the targets share the dice that the action has left before that many."""
     spell, targets = casting.spell, casting.targets
     table.record(SpellCast(character=caster.id, doing=doing, spell=spell.name, targets=targets))
     if spell.test:
@@ -73,6 +82,7 @@ def complete_spell(
                 strength=[("attack strength", spell.attack_strength)],
                 roles=damage.Roles(f"{role} at target {number}", f"{role}'s target {number}"),
                 physical=spell.armour_counts,
+                most_dice=most_draws and (most_draws - table.dice.draws) // (len(targets) - number + 1),
             )
             damage.land(table, blow)
         if spell.effect:
@@ -131,6 +141,7 @@ class Cast(Command, tag="rip.cast"):
         if doing and not spell.fast:
             begun = take(table, caster, "cast", casting=casting)
             table.record(SpellBegun(character=caster.id, doing=begun, spell=spell.name))
+            encounters.conceal(table, [caster.id])
         else:
             complete_spell(table, caster, casting, take(table, caster, "interrupt", has_cast=True), "caster")
 
@@ -172,5 +183,6 @@ class UseItem(Command, tag="rip.use_item"):
         actions.keep_order(table, creature, actions.DECLARATIONS)
         if doing := take(table, creature, "use_item", item=self.item):
             table.record(ItemBegun(character=creature.id, doing=doing, item=self.item))
+            encounters.conceal(table, [creature.id])
         else:
             complete_item(table, creature.id, self.item, None)

@@ -1,5 +1,7 @@
 """The encounter as it is shown: the step, and what each combatant has done and may still do."""
 
+from msgspec.structs import replace
+
 from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.core.state import Encounter
 from rollbook_rules.data import Data
@@ -40,7 +42,7 @@ class FightView(Encounter):
     spell_order: tuple[str, ...]
 
 
-def show_fight(state: RipState) -> FightView | None:
+def show_fight(state: RipState, public: bool) -> FightView | None:
     fight = state.encounter
     if fight is None:
         return None
@@ -50,7 +52,9 @@ def show_fight(state: RipState) -> FightView | None:
         round=fight.round,
         members=fight.members,
         step=actions.STEPS[fight.step],
-        combatants=tuple([_standing(state, fight, state.characters[member]) for member in fight.members]),
+        combatants=tuple(
+            [_standing(state, fight, state.characters[member], public) for member in fight.members]
+        ),
         close_quarters=fight.close_quarters,
         spell_order=fight.spell_order,
     )
@@ -68,8 +72,10 @@ def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
     return tuple([member for member in idle if state.characters[member].conscious])
 
 
-def _standing(state: RipState, fight: Fight, creature: Creature) -> Standing:
+def _standing(state: RipState, fight: Fight, creature: Creature, public: bool) -> Standing:
     doing = fight.doings.get(creature.id, FRESH)
+    if public and creature.id in fight.secrets and doing.action in actions.SLOW:
+        doing = replace(doing, action="done", casting=None, item=None)
     return Standing(
         character=creature.id,
         status=STATUS[doing.action] if creature.conscious else "down",

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from rollbook_rules.core.catalogue import Shelf
+from rollbook_rules.core.messages import Visibility
 from rollbook_rules.core.roster import Sheet
 from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.core.state import Catalogue, Encounter, HouseRules, State
@@ -104,6 +105,11 @@ class WaitingAttack(Data):
     command: dict[str, Any]
     weapon: Weapon
     excused: tuple[str, ...]
+
+    @property
+    def visibility(self) -> Visibility:
+        found: Visibility = self.command.get("visibility", "public")
+        return found
 
 
 class RipState(State[Creature, Fight, RipHouseRules, RipCatalogue]):

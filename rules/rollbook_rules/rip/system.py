@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import get_args
 
+from msgspec.structs import replace
+
 from rollbook_rules.core.outcomes import Health, announce_health
 from rollbook_rules.core.state import Encounter
 from rollbook_rules.core.system import Candidate, Derived, RuleSystem
+from rollbook_rules.core.timing import Place
 from rollbook_rules.rip import (
     actions,
     answers,
@@ -103,7 +106,21 @@ class Rip(RuleSystem[Creature, RipState]):
         return buttons.candidates(table, character)
 
     def show_encounter(self, state: RipState, public: bool) -> Encounter | None:
-        return standings.show_fight(state)
+        return standings.show_fight(state, public)
+
+    def conceal(self, state: RipState, revised: RipState | None = None) -> RipState:
+        """An attack that was made in secret waits without its attacker."""
+        attacks = (*state.waiting_attacks, *(revised.waiting_attacks if revised else ()))
+        if not (secret := {attack.id for attack in attacks if attack.visibility != "public"}):
+            return state
+        waiting = [replace(a, attacker=None) if a.id in secret else a for a in state.waiting_attacks]
+        return replace(state, waiting_attacks=tuple(waiting))
+
+    def phase(self, state: RipState) -> rounds.Step:
+        return rounds.phase(state)
+
+    def catch_up(self, table: RipTable, until: Place) -> None:
+        rounds.catch_up(table, until)
 
     def waiting_for(self, state: RipState, public: bool) -> tuple[str, ...]:
         return standings.waiting_for(state, public)

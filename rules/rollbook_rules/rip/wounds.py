@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from rollbook_rules.core.encounters import running
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.outcomes import Healed, Health, Severity, Wounded
 from rollbook_rules.core.secrecy import Own, Public, Subject
@@ -13,6 +14,7 @@ from rollbook_rules.rip.state import RipState, RipTable
 
 WoundLevel = Literal["none", "light", "serious", "critical"]
 
+Ruined = Literal["spell", "item use", "action"]
 DROPS_CANNON_FODDER = 2
 
 HEALTH: dict[WoundLevel, Health] = {
@@ -68,6 +70,8 @@ def health(creature: Creature) -> Health:
 class KnockedOut(Event, tag="rip.knocked_out"):
     character: Public[Subject]
 
+    shows_afterwards = True
+
     def apply(self, state: RipState) -> RipState:
         return state.change(self.character, conscious=False)
 
@@ -78,13 +82,14 @@ class WoundsOpened(Event, tag="rip.wounds_opened"):
     character: Own[Subject]
 
     wording = "{character} bleeds afresh."
+    shows_afterwards = True
 
     def apply(self, state: RipState) -> RipState:
         return state.change(self.character, bandaged=False, failed_to_bandage=())
 
 
 class ActionRuined(Acted, tag="rip.action_ruined"):
-    what: Public[Literal["spell", "item use"]]
+    what: Public[Ruined]
 
     wording = "{character}'s {what} is ruined."
 
@@ -111,9 +116,9 @@ def ruin(table: RipTable, character: str) -> None:
     doing = doing_of(table.state, character)
     if doing and doing.action in SLOW:
         ruined = replace(doing, action="ruined", casting=None, item=None)
-        table.record(
-            ActionRuined(character=character, doing=ruined, what="spell" if doing.casting else "item use")
-        )
+        secret = character in running(table.state).secrets
+        what: Ruined = "action" if secret else "spell" if doing.casting else "item use"
+        table.record(ActionRuined(character=character, doing=ruined, what=what))
 
 
 def missing(creature: Creature) -> int:

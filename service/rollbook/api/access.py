@@ -104,6 +104,8 @@ async def require_admin_or_gm(request: Request, session: str, view: str | None, 
     """Whether it is the admin, of the two who may manage a session."""
     if not (by_admin := is_admin(service_of(request), bearer(request))):
         (await visit(request, session, view)).seat.require_gm_view(what)
+    elif view not in (None, "gm"):
+        raise Forbidden("gm_only", f"The admin may {what} only in the GM's view: leave out `as`.")
     return by_admin
 
 

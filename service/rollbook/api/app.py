@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -29,6 +29,7 @@ from rollbook.api import (
 )
 from rollbook.api.metrics import Board, Meter
 from rollbook.api.observing import Observed
+from rollbook.api.parameters import check_declared_query
 from rollbook.api.problems import answer
 from rollbook.api.shortcut import Shortcut
 from rollbook.history.codec import codec_of
@@ -75,7 +76,9 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
         redirect_slashes=False,
     )
     for router in ROUTERS:
-        api.include_router(router)
+        # Pages and probes are called with whatever a link or a monitor adds.
+        strict = router.prefix.startswith("/v1")
+        api.include_router(router, dependencies=[Depends(check_declared_query)] if strict else [])
     contract.install(api)
     api.state.meter = meter
     return api

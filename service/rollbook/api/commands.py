@@ -10,8 +10,10 @@ from fastapi.routing import APIRoute
 
 from rollbook.api.access import KEY, Visit, bearer, enter, service_of, visit, vouch
 from rollbook.api.bodies import header, parse, read, receive, reply
+from rollbook.api.parameters import check_query
 from rollbook.play.committing import Order, submit, tag
 from rollbook.play.previews import preview
+from rollbook.play.seats import Seat
 from rollbook.store.rows import Idempotency
 from rollbook_rules.core import messages
 from rollbook_rules.refusal import Invalid, Refusal
@@ -32,7 +34,7 @@ async def post_action(request: Request) -> Response:
     try:
         body = await receive(request)
         command = parse(body, live.log.codec.request, live.log.codec.requests)
-        order = Order(command, _idempotency(request, command), _heads(request))
+        order = Order(command, _idempotency(request, seat, command), _heads(request))
     except Refusal:
         await vouch(service, live, seat)
         raise
@@ -51,13 +53,15 @@ POST_ACTION = cast(APIRoute, router.routes[-1])
 
 
 def _view(request: Request) -> str | None:
-    view = request.query_params.get("as") if request.scope["query_string"] else None
-    if view is not None and not re.fullmatch(KEY, view):
+    if not request.scope["query_string"]:
+        return None
+    check_query(request, ["as"])
+    if (view := request.query_params.get("as")) is not None and not re.fullmatch(KEY, view):
         raise Invalid("invalid_request", "as: Expected a role, or the id of a token.", "as")
     return view
 
 
-def _idempotency(request: Request, command: messages.Request) -> Idempotency | None:
+def _idempotency(request: Request, seat: Seat, command: messages.Request) -> Idempotency | None:
     key = header(request, b"idempotency-key")
     if key is None:
         return None
@@ -66,7 +70,7 @@ def _idempotency(request: Request, command: messages.Request) -> Idempotency | N
             "invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.", "Idempotency-Key"
         )
     body = msgspec.json.encode(command, order="deterministic")
-    return Idempotency(key, hashlib.sha256(body).hexdigest()[:32])
+    return Idempotency(f"{seat.sender} {key}", hashlib.sha256(body).hexdigest()[:32])
 
 
 def _heads(request: Request) -> list[str] | None:

@@ -12,6 +12,7 @@ from msgspec.json import Decoder
 from rollbook import refusals
 from rollbook.api.access import KEY, As, enter, service_of
 from rollbook.api.bodies import parse
+from rollbook.api.parameters import check_query
 from rollbook.history.revisions import Moment
 from rollbook.play.feed import frames
 from rollbook.play.gallery import Watcher
@@ -19,7 +20,7 @@ from rollbook.play.live import LiveSession
 from rollbook.play.seats import Seat
 from rollbook.play.service import Service
 from rollbook_rules.data import Data
-from rollbook_rules.refusal import Forbidden, Refusal
+from rollbook_rules.refusal import Forbidden, Invalid, Refusal
 
 router = APIRouter()
 
@@ -76,7 +77,12 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
     try:
         if service.sockets > (most := service.settings.max_sockets):
             raise refusals.TooMany("too_many_sockets", f"This process holds at most {most:,} sockets.")
+        check_query(socket, ["as"])
         hello = await _hello(socket)
+        if seen_as and hello.seen_as not in (None, seen_as):
+            raise Invalid(
+                "invalid_request", "as: The address and the first frame name different views.", "as"
+            )
         live, seat = await enter(service, hello.token, session, hello.seen_as or seen_as)
         _require_room(service, live, seat)
         watcher = Watcher(
@@ -85,7 +91,8 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
         live.gallery.watchers.add(watcher)
         try:
             async with service.reads.turn(session):
-                await live.read(seat.token.id)
+                for token in watcher.tokens:
+                    await live.read(token)
             code, reason = await _stream(socket, live, watcher, hello)
         finally:
             live.gallery.watchers.remove(watcher)

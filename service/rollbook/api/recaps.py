@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Response
 
-from rollbook.api.access import Visitor
+from rollbook.api.access import As, Visitor
 from rollbook.api.bodies import reply
 from rollbook.api.log import After, Limit, Number
 from rollbook.history.markup import MARKUPS, Format
+from rollbook.history.sight import SPECTATOR
 from rollbook.pacing import MANY_BYTES, off_loop_if
 from rollbook.play.changes import changes
 from rollbook.play.committing import tag
@@ -36,11 +37,17 @@ Stretch = Annotated[Reading, Depends(stretch)]
 
 
 @router.get("/recap")
-async def get_recap(visitor: Visitor, stretch: Stretch, format: Format = "text") -> Response:
-    """A round, an encounter or a range, ready to paste. A GM adds `as=spectator` for one without secrets."""
+async def get_recap(
+    visitor: Visitor, stretch: Stretch, format: Format = "text", seen_as: As = None
+) -> Response:
+    """A round, an encounter or a range, ready to paste.
+
+    Markdown and BBCode are for posting, so they take the spectator's view unless `as` names another.
+    """
+    viewer = visitor.seat.viewer if seen_as or format == "text" else SPECTATOR
     log, markup = visitor.live.log, MARKUPS[format]
     session = await sessions.describe(log.database, log.session)
-    sections = await recap(log, visitor.head, visitor.seat.viewer, stretch)
+    sections = await recap(log, visitor.head, viewer, stretch)
     headers = {"ETag": tag(visitor.head), "X-Content-Type-Options": "nosniff"}
     large = sum([len(line) for section in sections for line in section.lines]) > MANY_BYTES
     written = await off_loop_if(large, markup.write, session.name, sections)

@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec.structs import asdict
 
-from rollbook.api.access import Visitor
+from rollbook.api.access import Visit, Visitor
 from rollbook.api.bodies import reply
+from rollbook.history.log import Head
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.previews import asker
 from rollbook.refusals import NotFound
@@ -23,17 +24,25 @@ def unknown_character() -> NotFound:
     return NotFound("unknown_character", "There is no character with that id.")
 
 
+async def _moment(visitor: Visit, at: int | None) -> Head:
+    live, head = visitor.live, visitor.head
+    return await live.as_read(await live.at(head, at), head, visitor.seat.viewer)
+
+
 @router.get("/state")
 async def get_state(visitor: Visitor, at: At = None) -> Response:
-    """Characters, the encounter, the clock and house rules. State at a past seq never changes."""
-    head = await visitor.live.at(visitor.head, at)
+    """Characters, the encounter, the clock and house rules.
+
+    State at a past seq never changes, except that players lose sight of what the GM has since hidden.
+    """
+    head = await _moment(visitor, at)
     return reply(await visitor.live.shown(head, visitor.seat.viewer), head)
 
 
 @router.get("/characters/{character}")
 async def get_character(visitor: Visitor, character: str, at: At = None) -> Response:
     """One character."""
-    head = await visitor.live.at(visitor.head, at)
+    head = await _moment(visitor, at)
     found = head.state.characters.get(character)
     if shown := show_character(visitor.live.system, head.state, found, not visitor.seat.viewer.gm):
         return reply(shown, head)
@@ -56,7 +65,7 @@ async def list_options(visitor: Visitor, character: str) -> Response:
 @router.get("/encounter")
 async def get_encounter(visitor: Visitor, at: At = None) -> Response:
     """The running encounter, and whom the table is waiting for."""
-    head = await visitor.live.at(visitor.head, at)
+    head = await _moment(visitor, at)
     shown = show_surroundings(visitor.live.system, head.state, not visitor.seat.viewer.gm)
     if shown["encounter"] is None:
         raise NotFound("no_encounter", "No encounter is running.")

@@ -56,7 +56,7 @@ async def list_tokens(visitor: Visitor) -> Response:
 @router.delete("/tokens/{token}", status_code=204)
 async def revoke_token(visitor: Visitor, token: Annotated[str, Path(pattern=KEY)]) -> Response:
     """Revoke a token by its id, which also closes its sockets."""
-    visitor.seat.require_gm("revoke tokens")
+    visitor.seat.require_gm_view("revoke tokens")
     service, session = visitor.service, visitor.live.log.session
     if not await tokens.revoke(service.database, session, token):
         raise NotFound("unknown_token", "The session has no such token.")

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from rollbook.history.checks import check_of, is_intact
 from rollbook.history.codec import codec_of
+from rollbook.history.format_1 import Screening
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import Action, Version
-from rollbook.history.revisions import MAX_REACH, MAX_SEQ, Moment, Revision
+from rollbook.history.revisions import MAX_SEQ, Moment, Revision
 from rollbook_rules.core.secrecy import named
 from rollbook_rules.data import Data, Name
 from rollbook_rules.refusal import Invalid
@@ -107,6 +108,7 @@ class Reader:
         if self.heading.system not in SYSTEMS:
             raise self._refuse(f"the game is not one of {', '.join(SYSTEMS)}.")
         self.system = SYSTEMS[self.heading.system]
+        self._screening = Screening() if self._format == 1 else None
 
     def read(self, number: int, line: bytes) -> Record:
         self._number = number
@@ -115,6 +117,8 @@ class Reader:
             version = codec_of(self.system).version_from_json(raw.version, self._format)
         if rb"\u0000" in line.replace(rb"\\", b""):
             raise self._refuse("it holds a NUL character, which no text may.")
+        if self._screening:
+            version = self._screening.complete(version)
         record = Record(stamp=raw.stamp, version=version)
         if fault := self._fault(record):
             raise self._refuse(fault)
@@ -146,7 +150,7 @@ class Reader:
         seq, slot = place = _Place(version.seq, version.slot)
         if seq != self._done + 1 or seq > self.heading.seq or place <= self._last:
             return f"action {seq} is out of its place."
-        if not max(0, seq - MAX_REACH - 1) < slot <= seq or (slot == seq) != bool(record.stamp):
+        if not 0 < slot <= seq or (slot == seq) != bool(record.stamp):
             return f"action {seq} cannot write slot {slot}."
         if slot == seq and not version.standing:
             return f"action {seq} is undone from the start."

@@ -8,7 +8,13 @@ from msgspec import Raw
 from msgspec.json import Decoder, decode, encode
 
 from rollbook.history import revisions
-from rollbook.history.formats import steps_from, upgrade_event, upgrade_screen, upgrade_version
+from rollbook.history.formats import (
+    needs_upgrading,
+    steps_from,
+    upgrade_event,
+    upgrade_screen,
+    upgrade_version,
+)
 from rollbook.history.log import Audience, Screen, Version
 from rollbook_rules.core.messages import Actor, Event, Request
 from rollbook_rules.core.state import AnyState
@@ -65,7 +71,7 @@ class Codec:
 
     def events(self, array: str, formats: Sequence[int]) -> tuple[Event, ...]:
         """The events of a JSON array, each of which has its format in `formats`."""
-        if not any(map(steps_from, set(formats))):
+        if not needs_upgrading(array, formats):
             return self._events(array)
         pairs = zip(decode(array), formats, strict=True)
         return self._events(encode([upgrade_event(event, format, self._game) for event, format in pairs]))

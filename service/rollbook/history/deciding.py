@@ -1,16 +1,21 @@
 """From a command to the version that records it."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from rollbook.history.log import Audience, Version
-from rollbook.history.screen import audiences_of, raise_screen
-from rollbook_rules.core.messages import Actor, Command
+from rollbook.history.screen import most_secret, raise_screen
+from rollbook.history.sight import audiences_of
+from rollbook_rules.core.messages import Actor, Command, Visibility, fold
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.core.system import AnySystem
 from rollbook_rules.core.table import AnyTable, Table
+from rollbook_rules.core.timing import Place
 from rollbook_rules.core.views import show_changes
 from rollbook_rules.dice.kinds import Draw
-from rollbook_rules.dice.source import Dice, Kept
+from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
+from rollbook_rules.refusal import Refusal
 
 
 def decide(
@@ -21,33 +26,82 @@ def decide(
     slot: int,
     generate: Draw,
     author: str | None = None,
-    kept: Kept | None = None,
     most_events: int | None = None,
 ) -> tuple[Version, AnyState]:
     """The slot's version and the state after it. Entered faces move from the command into the dice."""
-    command = command.resolved(state)
-    table: AnyTable = Table(system, state, actor, slot, Dice(generate, command.faces, kept), most_events)
+    command = command.resolved(state, actor.role != "gm")
+    table: AnyTable = Table(system, state, actor, slot, Dice(generate, command.faces), most_events)
     table.play(command)
-    screen = raise_screen(table.events, state, table.state, command.visibility, author)
-    audiences = audiences_of(table.events, screen)
-    news = min(audiences, default=Audience.GM)
-    encounter = state.encounter or table.state.encounter
-    version = Version(
-        slot=slot,
-        seq=slot,
-        command=command if command.faces is None else replace(command, faces=None),
-        actor=actor,
-        dice=table.dice.kept,
-        events=tuple(table.events),
-        audiences=audiences,
-        news=Audience.PUBLIC if news and shows(system, state, table.state) else news,
-        screen=screen,
-        encounter=encounter.id if encounter else None,
-        round=encounter.round if encounter else None,
-    )
+    version = _version(table, state, command, author)
+    if version.news and shows(system, state, table.state):
+        version = replace(version, news=Audience.PUBLIC)
     return version, table.state
+
+
+def decide_again(
+    system: AnySystem, state: AnyState, version: Version, dice: Dice, until: Place | None
+) -> tuple[Version, AnyState]:
+    """A version that has been played before, in this state. One that is undone only lets the time pass."""
+    table: AnyTable = Table(system, state, version.actor, version.slot, dice, until=until)
+    command: Any = version.command
+    table.visibility = version.screen.visibility
+    if version.standing:
+        # A reveal leaves the command as it was, so the screen has the last word unless the command changes.
+        sent_as, command = command.visibility, command.resolved(state)
+        visibility = most_secret(
+            table.visibility, "public" if command.visibility == sent_as else command.visibility
+        )
+        table.play(replace(command, visibility=visibility))
+    else:
+        table.catch_up()
+    return replace(
+        _version(table, state, command, version.screen.author), standing=version.standing
+    ), table.state
+
+
+def reproduces(system: AnySystem, version: Version, state: AnyState) -> bool:
+    """Whether today's rules give a version's recorded events from its recorded dice.
+
+    That is either as it was sent, or as a revision would have it: in its place, and behind its screen.
+    """
+    if not isinstance(command := version.command, Command) or not (version.standing or version.events):
+        return True
+
+    def gives_its_events(visibility: Visibility, until: Place | None) -> bool:
+        trial = replace(version, screen=replace(version.screen, visibility=visibility))
+        try:
+            again, _ = decide_again(system, state, trial, Dice(never_roll, kept=version.dice), until)
+        except (Refusal, WouldRoll):
+            return False
+        return again.events == version.events
+
+    visibilities = dict.fromkeys([version.screen.visibility, command.visibility])
+    if any(gives_its_events(visibility, None) for visibility in visibilities):
+        return True
+    until = system.place(fold(state, version.events))
+    return any(gives_its_events(visibility, until) for visibility in visibilities)
 
 
 def shows(system: AnySystem, before: AnyState, after: AnyState) -> bool:
     """Whether the public can tell the two states apart."""
     return show_changes(system, before, after, public=True) != {"characters": {}}
+
+
+def _version(table: AnyTable, before: AnyState, command: Command, author: str | None) -> Version:
+    states = before, table.state
+    screen = raise_screen(table.system, table.events, states, table.visibility, author, table.secret_parts)
+    audiences = audiences_of(table.events, screen)
+    encounter = before.encounter or table.state.encounter
+    return Version(
+        slot=table.slot,
+        seq=table.slot,
+        command=command if command.faces is None else replace(command, faces=None),
+        actor=table.actor,
+        dice=table.dice.kept,
+        events=tuple(table.events),
+        audiences=audiences,
+        news=min(audiences, default=Audience.GM),
+        screen=screen,
+        encounter=encounter.id if encounter else None,
+        round=encounter.round if encounter else None,
+    )

@@ -3,9 +3,10 @@
 What is stored is never rewritten. Rows and imported lines are upgraded each time that they are read.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from rollbook.history import format_1
 from rollbook.refusals import Outdated
 
 FORMAT = 2
@@ -34,8 +35,16 @@ class Upgrade(NamedTuple):
 
 
 UPGRADES = {
-    # Format 2 differs only in how an export's lines are checked, which `checks` has.
-    1: Upgrade(),
+    # An export's lines are also checked differently, which `checks` has.
+    1: Upgrade(
+        events={
+            "encounter_started": format_1.drop_last_seen,
+            **dict.fromkeys(("phil.turn_began", "rip.action_ruined", "rip.flagged"), unchanged),
+        },
+        commands=dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
+        screen=unchanged,
+        version=format_1.rekey_dice,
+    ),
 }
 
 
@@ -48,7 +57,14 @@ def steps_from(format: int) -> list[Upgrade]:
 
 def rewritten_events() -> list[str]:
     """The types whose JSON may be other than today's in an older format, so that SQL must not read it."""
-    return [kind for step in UPGRADES.values() for kind in step.events]
+    return [kind for step in UPGRADES.values() for kind in step.events if step.events[kind] is not unchanged]
+
+
+def needs_upgrading(events: str, formats: Iterable[int]) -> bool:
+    """Whether a JSON array of events, which are of these formats, may hold one that a step rewrites."""
+    steps = [step for format in set(formats) for step in steps_from(format)]
+    kinds = {kind for step in steps for kind, rewrite in step.events.items() if rewrite is not unchanged}
+    return any(f'"{kind}"' in events for kind in kinds)
 
 
 def upgrade_event(event: Document, format: int, game: str) -> Document:

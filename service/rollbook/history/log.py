@@ -23,13 +23,16 @@ class Screen(Data, omit_defaults=True):
     """What stood between an action and the players, fixed when it was written.
 
     `cast` has the name and exposure of each character in it. A private roll is for the token
-    `author`, and for whoever plays `roller`.
+    `author`, and for whoever plays `roller`. `parts` has the characters whose secret declarations the
+    action completes, and `effects` those effects on the cast that only the GM knows of.
     """
 
     cast: dict[str, tuple[str, Exposure]] = {}
     visibility: Visibility = "public"
     author: str | None = None
     roller: str | None = None
+    parts: dict[str, Visibility] = {}
+    effects: dict[str, tuple[str, ...]] = {}
 
     def name(self, character: str) -> str:
         return self.cast[character][0]
@@ -39,8 +42,9 @@ class Screen(Data, omit_defaults=True):
 
 
 class Version(Data):
-    """One slot of the story, as the action `seq` wrote it. An undone version has no events.
+    """One slot of the story, as the action `seq` wrote it.
 
+    An undone version has no events, but for the passing of its turn if later moves stand.
     `audiences` runs beside `events`. `news` is the widest audience to which the version tells
     something new. `dice` holds every face that any version of the slot has drawn.
     """
@@ -63,6 +67,8 @@ class Action(Data):
     """`version` opens the action's own slot. A revision also writes `revised` versions of earlier ones.
 
     One that is read back has only the first of those, and counts the rest in `unlisted`, by their `news`.
+    `replaced` is what stood in the lowest of those slots before. `screens` has, by slot, any screen that has
+    been written since.
     """
 
     seq: int
@@ -72,6 +78,8 @@ class Action(Data):
     version: Version
     revised: tuple[Version, ...] = ()
     unlisted: dict[Audience, int] = {}
+    replaced: Version | None = None
+    screens: dict[int, Screen] = {}
 
 
 class Head(NamedTuple):

@@ -1,19 +1,21 @@
 """The commands that revise history. Each only says how slots should stand: `retelling` does the rest."""
 
+from collections.abc import Callable
 from typing import Annotated, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook.history.log import Kind, Screen, Version
-from rollbook.history.story import Story
-from rollbook_rules.core.messages import Actor, Command, Event, Request
+from rollbook.history.screen import most_secret, stricter, tightening
+from rollbook.history.story import Slot
+from rollbook_rules.core.messages import Actor, Command, Event, Faces, Request
 from rollbook_rules.core.secrecy import Public
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.refusal import Illegal
 
 MAX_REACH = 10_000
-"""How many actions back a revision may reach, since it decides each of them again."""
+"""How many later actions that change the state a revision may decide again. Notes and rolls do not count."""
 
 MAX_SEQ = 2**31 - 1
 
@@ -26,11 +28,24 @@ AnyCommand = TypeVar("AnyCommand", bound=Command)
 
 
 class Plan(NamedTuple):
-    """How slots should stand. `restores` is the seq whose story the plan brings back, if it does."""
+    """`want` says how a slot should stand. `restores` is the seq whose story the plan brings back, if any.
+    One that `rewinds` keeps nothing of any other.
 
-    wanted: dict[int, Version]
+    `subject` is the move that the GM has asked for by name, which is `amended` if it has a new command.
+    """
+
+    want: Callable[[Slot], Version]
     restores: int | None = None
+    rewinds: bool = False
+    subject: int | None = None
     amended: int | None = None
+
+
+class Target(NamedTuple):
+    """The slot that a revision names, and the revision that has undone it, if one has."""
+
+    slot: Slot
+    undoer: Version | None
 
 
 class Revised(Event):
@@ -63,8 +78,9 @@ class Revision(Request):
 
     seq: Seq | None = None
     cascade: Cascade = False
+    faces: Annotated[Faces, Meta(description="Physical dice, for any that are new.")] | None = None
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
         raise NotImplementedError
 
 
@@ -73,10 +89,10 @@ class Undo(Revision, tag="undo"):
 
     kind, event = "undo", Undone
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
-        if not story[seq].standing:
-            raise Illegal("already_undone", f"Action {seq} is already undone.")
-        return _reverse(story, seq)
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
+        if not target.slot.now.standing:
+            raise Illegal("already_undone", f"Action {target.slot.number} is already undone.")
+        return _reverse(target.slot.now)
 
 
 class Redo(Revision, tag="redo"):
@@ -84,15 +100,19 @@ class Redo(Revision, tag="redo"):
 
     kind, event = "redo", Redone
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
-        if story[seq].standing:
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
+        seq, undoer = target.slot.number, target.undoer
+        if undoer is None:
             raise Illegal("not_undone", f"Action {seq} is not undone.")
-        undoer = story.undone_by(seq)
-        undo = story[undoer].command
-        if isinstance(undo, Undo) and undo.seq == seq:
-            return _reverse(story, undoer)
-        wanted = {new.slot: _carry(story[new.slot], old, new) for old, new in story.written_by(seq)}
-        return Plan(wanted | {seq: replace(story[seq], standing=True)}, restores=undoer - 1)
+        if isinstance(undoer.command, Undo) and undoer.command.seq == seq:
+            return _reverse(undoer)._replace(subject=seq)
+
+        def want(slot: Slot) -> Version:
+            if written := slot.written_by(seq):
+                return _carry(slot.now, *written)
+            return replace(slot.now, standing=True) if slot.number == seq else slot.now
+
+        return Plan(want, restores=undoer.slot - 1, subject=seq)
 
 
 class Amend(Revision, Generic[AnyCommand], tag="amend"):
@@ -104,8 +124,11 @@ class Amend(Revision, Generic[AnyCommand], tag="amend"):
     kind, event = "amend", Amended
     example = {"seq": 3, "command": {"type": "roll", "dice": "2d6+4"}}
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
-        return Plan({seq: replace(_in_play(story, seq), command=self.command, actor=actor)}, amended=seq)
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
+        old = _in_play(target.slot)
+        screen = replace(old.screen, visibility=most_secret(old.screen.visibility, self.command.visibility))
+        plan = _only(replace(old, command=self.command, actor=actor, screen=screen))
+        return plan._replace(subject=self.seq if old.events else None, amended=self.seq)
 
 
 class Rewind(Revision, tag="rewind"):
@@ -116,17 +139,14 @@ class Rewind(Revision, tag="rewind"):
     kind, event = "rewind", Rewound
     example = {"seq": 2}
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
-        wanted = {}
-        for slot in story.slots:
-            now, then = story[slot], story.as_of(slot, seq)
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
+        def want(slot: Slot) -> Version:
+            now, then = slot.now, slot.as_of(self.seq)
             if then is None:
-                wanted[slot] = replace(now, standing=False)
-            elif then is not now:
-                wanted[slot] = _carry(now, now, then)
-        if not wanted:
-            raise Illegal("nothing_to_rewind", f"Nothing has happened since action {seq}.")
-        return Plan(wanted, restores=seq)
+                return replace(now, standing=False, events=(), audiences=())
+            return now if then is now else _carry(now, now, then)
+
+        return Plan(want, restores=self.seq, rewinds=True)
 
 
 class Reveal(Revision, tag="reveal"):
@@ -140,39 +160,51 @@ class Reveal(Revision, tag="reveal"):
     kind, event = "reveal", Revealed
     example = {"seq": 3}
 
-    def plan(self, story: Story, seq: int, actor: Actor, state: AnyState) -> Plan:
-        version = _in_play(story, seq)
+    def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
+        version = _in_play(target.slot)
         cast = dict(version.screen.cast)
         for who, (name, exposure) in cast.items():
             if exposure == "hidden" and state.exposure(who) != "hidden":
                 name, exposure = state.characters[who].name, "closed"
             cast[who] = name, "open" if self.numbers and exposure == "closed" else exposure
-        return Plan({seq: replace(version, screen=Screen(cast=cast, author=version.screen.author))})
+        return _only(
+            replace(version, screen=replace(version.screen, cast=cast, visibility="public", roller=None))
+        )
 
 
-def _in_play(story: Story, seq: int) -> Version:
-    version = story[seq]
-    if isinstance(version.command, Revision):
-        raise Illegal("not_a_move", f"Action {seq} is itself a revision: undo it instead.")
-    if not version.standing:
-        raise Illegal("already_undone", f"Action {seq} is undone: redo it first.")
-    return version
+def _in_play(slot: Slot) -> Version:
+    if isinstance(slot.now.command, Revision):
+        raise Illegal("not_a_move", f"Action {slot.number} is itself a revision: undo it instead.")
+    if not slot.now.standing:
+        raise Illegal("already_undone", f"Action {slot.number} is undone: redo it first.")
+    return slot.now
 
 
-def _reverse(story: Story, seq: int) -> Plan:
-    written = story.written_by(seq)
-    wanted = {old.slot: _carry(story[old.slot], new, old) for old, new in written}
-    return Plan(wanted | {seq: replace(story[seq], standing=False)}, restores=seq - 1 if written else None)
+def _only(wanted: Version) -> Plan:
+    return Plan(lambda slot: wanted if slot.number == wanted.slot else slot.now)
+
+
+def _reverse(action: Version) -> Plan:
+    def want(slot: Slot) -> Version:
+        if written := slot.written_by(action.slot):
+            return _carry(slot.now, *reversed(written))
+        return replace(slot.now, standing=False) if slot.number == action.slot else slot.now
+
+    return Plan(want, restores=action.slot - 1 if isinstance(action.command, Revision) else None)
 
 
 def _carry(now: Version, source: Version, target: Version) -> Version:
-    """Make the change from `source` to `target`, wherever nothing has changed the slot since."""
-    changes = {
-        field: getattr(target, field)
-        for field in ("standing", "screen")
-        if getattr(now, field) == getattr(source, field)
-    }
+    """Make the change from `source` to `target`, wherever nothing has changed the slot since.
+
+    A screen is relaxed only along with its own command, and never against what has been hidden since.
+    """
+    wanted = replace(now, standing=target.standing) if now.standing == source.standing else now
+    relaxes = tightening(target.screen, source.screen) != Screen()
+    if now.command == source.command and (relaxes or source.command != target.command):
+        screen = stricter(target.screen, tightening(source.screen, now.screen))
+    else:
+        screen = stricter(now.screen, tightening(source.screen, target.screen))
     if now.command == source.command:
-        changes |= {"command": target.command, "actor": target.actor}
+        wanted = replace(wanted, command=target.command, actor=target.actor)
     faces = {key: face for key, face in target.dice.items() if now.dice.get(key) == source.dice.get(key)}
-    return replace(now, dice=now.dice | faces, **changes)
+    return replace(wanted, dice=now.dice | faces, screen=screen)

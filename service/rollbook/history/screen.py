@@ -1,102 +1,146 @@
-"""Who may see what of one version."""
+"""What stands between a version and the players: how it is raised, and how one screen tightens another."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rollbook.history.log import Audience, Screen, Version
+from rollbook.history.log import Screen, Version
 from rollbook_rules.core.messages import Event, Visibility
-from rollbook_rules.core.secrecy import Exposure, Shown, is_shown, named, project
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.core.secrecy import Exposure, named
+from rollbook_rules.core.state import AnyState, Character
+from rollbook_rules.core.system import AnySystem
 from rollbook_rules.core.table import Rolled
 
-AUDIENCES: dict[Visibility, Audience] = {
-    "public": Audience.PUBLIC,
-    "private": Audience.PRIVATE,
-    "gm": Audience.GM,
-}
-CONCEALMENT = ("open", "closed", "hidden")
+SECRECY: tuple[Visibility, ...] = ("public", "private", "gm")
+CONCEALMENT: tuple[Exposure, ...] = ("open", "closed", "hidden")
+
+States = tuple[AnyState, AnyState]
+"""Before an action, and after it."""
 
 
-class Viewer(NamedTuple):
-    gm: bool = False
-    token: str | None = None
-    characters: tuple[str, ...] = ()
+def most_secret(*visibilities: Visibility) -> Visibility:
+    return max(visibilities, key=SECRECY.index)
 
-    def wrote(self, screen: Screen) -> bool:
-        return self.token is not None and self.token == screen.author
 
-    def clearance(self, screen: Screen) -> Audience:
-        if self.gm:
-            return Audience.GM
-        if screen.visibility == "private" and (self.wrote(screen) or screen.roller in self.characters):
-            return Audience.PRIVATE
-        return Audience.PUBLIC
+def most_concealed(*exposures: Exposure) -> Exposure:
+    return max(exposures, key=CONCEALMENT.index)
 
 
 def raise_screen(
-    events: Sequence[Event], before: AnyState, after: AnyState, visibility: Visibility, author: str | None
+    system: AnySystem,
+    events: Sequence[Event],
+    states: States,
+    visibility: Visibility,
+    author: str | None,
+    parts: dict[str, Visibility],
 ) -> Screen:
     cast: dict[str, tuple[str, Exposure]] = {}
     for who in {who: None for event in events for who in named(event)}:
-        character = after.characters.get(who) or before.characters.get(who)
+        character = _found(who, states)
         cast[who] = (character.name, character.exposure) if character else (who, "hidden")
     roller = None
     if visibility == "private":
         roller = next((event.character for event in events if isinstance(event, Rolled)), None)
-    return Screen(cast=cast, visibility=visibility, author=author, roller=roller)
-
-
-def stricter(old: Screen, new: Screen) -> Screen:
-    """The screen of a slot that is written anew, which never shows more than before."""
-    cast = {
-        who: (name, max(exposure, old.cast.get(who, (name, exposure))[1], key=CONCEALMENT.index))
-        for who, (name, exposure) in new.cast.items()
-    }
-    visibility = max(old.visibility, new.visibility, key=AUDIENCES.__getitem__)
-    roller = old.roller if old.visibility == "private" else new.roller
-    # Those who have dropped out of the slot stay in its cast, in case a later version brings them back.
-    return replace(old, cast=old.cast | cast, visibility=visibility, roller=roller)
-
-
-def audiences_of(events: Sequence[Event], screen: Screen) -> tuple[Audience, ...]:
-    """A secret roll hides the dice and the telling. What it does to a visible character still shows."""
-    secret, exposure = AUDIENCES[screen.visibility], screen.exposure
-    return tuple(
-        [
-            Audience.GM
-            if not is_shown(event, exposure)
-            else Audience.PUBLIC
-            if event.changes_state
-            else secret
-            for event in events
-        ]
+    effects = _secret_effects(system, cast, states)
+    return Screen(
+        cast=cast, visibility=visibility, author=author, roller=roller, parts=parts, effects=effects
     )
 
 
-def seen(version: Version, clearance: Audience) -> list[tuple[Event, Shown]]:
-    """The events that a player with this clearance sees, each with its visible fields."""
-    exposure = version.screen.exposure
-    return [
-        (event, fields)
-        for event, audience in zip(version.events, version.audiences, strict=True)
-        if audience <= clearance and (fields := project(event, exposure)) is not None
-    ]
+def raised_again(system: AnySystem, old: Screen, fresh: Screen, states: States, was: States | None) -> Screen:
+    """The screen of a slot that is written anew. It has all of the `fresh` one, and hides what the `old` did.
+
+    Those who have dropped out of the slot stay in it, since its earlier versions are read through it too.
+    `was` is the same move in an earlier story, where there is one.
+    """
+    cast = old.cast | fresh.cast
+    for who, (_, exposure) in old.cast.items():
+        now, then = _found(who, states), was and _found(who, was)
+        # What the GM has revealed of a character stays revealed, unless it has been hidden since.
+        if now and not (then and then.exposure == now.exposure):
+            exposure = most_concealed(exposure, now.exposure)
+        cast[who] = cast[who][0], exposure
+
+    effects = _secret_effects(system, cast, states)
+    for who, names in old.effects.items():
+        borne = {e.name for state in states if who in state.characters for e in state.characters[who].effects}
+        if dropped := [name for name in names if name not in borne]:
+            effects[who] = (*effects.get(who, ()), *dropped)
+    parts = {who: seen for who, seen in old.parts.items() if who not in fresh.cast} | fresh.parts
+
+    screen = replace(old, cast=cast, visibility=fresh.visibility, parts=parts, effects=effects)
+    if was is None or old.visibility != fresh.visibility:
+        # A private roll that is now someone else's goes to that character's player, and not to its sender.
+        given_away = old.roller is not None and fresh.roller not in (None, old.roller)
+        return replace(screen, roller=fresh.roller, author=None if given_away else old.author)
+    return screen
 
 
-def news_in(old: Version, new: Version) -> Audience:
-    """The widest audience that can tell the two versions apart."""
+def stricter(own: Screen, other: Screen) -> Screen:
+    """A screen, also hiding whatever the other does."""
+    cast = {
+        who: (name, most_concealed(exposure, other.cast[who][1]) if who in other.cast else exposure)
+        for who, (name, exposure) in own.cast.items()
+    }
+    return replace(
+        own,
+        cast=other.cast | cast,
+        visibility=most_secret(own.visibility, other.visibility),
+        roller=own.roller if own.visibility == "private" else other.roller,
+        parts=own.parts
+        | {who: most_secret(seen, own.parts.get(who, seen)) for who, seen in other.parts.items()},
+        effects=_joined(own.effects, other.effects),
+    )
 
-    def sight(version: Version, clearance: Audience) -> object:
-        events = seen(version, clearance)
-        names = [
-            version.screen.name(who)
-            for event, _ in events
-            for who in named(event)
-            if version.screen.exposure(who) != "hidden"
-        ]
-        return [fields for _, fields in events], names
 
-    wider = (Audience.PUBLIC, Audience.PRIVATE)
-    return next((audience for audience in wider if sight(old, audience) != sight(new, audience)), Audience.GM)
+def tightening(before: Screen, after: Screen) -> Screen:
+    """Only what `after` hides and `before` does not."""
+    cast = {
+        who: (name, exposure)
+        for who, (name, exposure) in after.cast.items()
+        if CONCEALMENT.index(exposure) > CONCEALMENT.index(before.cast.get(who, (name, "open"))[1])
+    }
+    parts = {who: seen for who, seen in after.parts.items() if seen != before.parts.get(who)}
+    effects = {who: names for who, names in after.effects.items() if names != before.effects.get(who)}
+    screen = Screen(cast=cast, parts=parts, effects=effects)
+    if most_secret(before.visibility, after.visibility) == before.visibility:
+        return screen
+    return replace(screen, visibility=after.visibility, roller=after.roller)
+
+
+def narrowed(version: Version, later: Screen | None) -> Version:
+    """A version as it is read once its slot has a `later` screen: with the stricter audience of the two."""
+    own = version.screen
+    if later is None or later == own:
+        return version
+    screen = stricter(own, later)
+    if later.visibility == "private":
+        screen = replace(
+            screen, roller=screen.roller if screen.roller == later.roller else None, author=later.author
+        )
+    return replace(version, screen=screen)
+
+
+def _found(who: str, states: States) -> Character | None:
+    found: Character | None = states[1].characters.get(who) or states[0].characters.get(who)
+    return found
+
+
+def _secret_effects(system: AnySystem, cast: Iterable[str], states: States) -> dict[str, tuple[str, ...]]:
+    """Those that the cast bear after the action, and those that ended in it."""
+    found = {}
+    for who in cast:
+        before, after = states[0].characters.get(who), states[1].characters.get(who)
+        names = system.secret_effects(after) if after and after.effects else ()
+        if before and before.effects and before is not after:
+            kept = {effect.name for effect in after.effects} if after else set()
+            names += tuple([name for name in system.secret_effects(before) if name not in kept])
+        if names:
+            found[who] = names
+    return found
+
+
+def _joined(
+    one: Mapping[str, tuple[str, ...]], other: Mapping[str, tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
+    return {who: tuple(dict.fromkeys((*one.get(who, ()), *other.get(who, ())))) for who in {**one, **other}}

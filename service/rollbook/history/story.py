@@ -1,34 +1,36 @@
-"""A stretch of slots with all their versions, which can be read as of any seq."""
+"""One slot of the story with all its versions, which can be read as of any seq."""
 
 from collections.abc import Iterable
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
 from rollbook.history.log import Version
 
 
-class Story:
-    def __init__(self, versions: Iterable[Version]) -> None:
-        self.slots: dict[int, list[Version]] = {}
-        for version in sorted(versions, key=lambda version: (version.slot, version.seq)):
-            self.slots.setdefault(version.slot, []).append(version)
+class Slot(NamedTuple):
+    """`versions` are in the order that they were written."""
 
-    def __getitem__(self, slot: int) -> Version:
-        """The slot as it now stands."""
-        return self.slots[slot][-1]
+    number: int
+    versions: list[Version]
 
-    def as_of(self, slot: int, seq: int) -> Version | None:
-        return next((version for version in reversed(self.slots[slot]) if version.seq <= seq), None)
+    @property
+    def now(self) -> Version:
+        return self.versions[-1]
 
-    def written_by(self, seq: int) -> list[tuple[Version, Version]]:
-        """Each slot that a revision wrote: the version before, and its own."""
-        return [
-            (versions[position - 1], version)
-            for versions in self.slots.values()
-            for position, version in enumerate(versions)
-            if position and version.seq == seq
-        ]
+    def as_of(self, seq: int) -> Version | None:
+        return next((version for version in reversed(self.versions) if version.seq <= seq), None)
 
-    def undone_by(self, slot: int) -> int:
+    def written_by(self, seq: int) -> tuple[Version, Version] | None:
+        """If the revision wrote this slot: the version before, and its own."""
+        return next((pair for pair in pairwise(self.versions) if pair[1].seq == seq), None)
+
+    def undone_by(self) -> int:
         """The seq of the revision that took back a slot which is now undone."""
-        versions = self.slots[slot]
-        last_standing = max(position for position, version in enumerate(versions) if version.standing)
-        return versions[last_standing + 1].seq
+        last_standing = max(position for position, version in enumerate(self.versions) if version.standing)
+        return self.versions[last_standing + 1].seq
+
+
+def slots_of(versions: Iterable[Version]) -> list[Slot]:
+    ordered = sorted(versions, key=attrgetter("slot", "seq"))
+    return [Slot(number, list(own)) for number, own in groupby(ordered, attrgetter("slot"))]

@@ -3,53 +3,62 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec.json import encode
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rollbook.history.log import Action, Audience, Version
-from rollbook.history.screen import Viewer, seen
+from rollbook.history.screen import narrowed
+from rollbook.history.sight import GM, Viewer, has_secrets, seen
+from rollbook_rules.core.messages import Command, Event
 from rollbook_rules.core.secrecy import Shown
+from rollbook_rules.core.table import Rolled
 from rollbook_rules.core.wording import teller_of
 
 MAX_LISTED = 100
 """How many revised slots an action lists. The story itself has them all."""
 MAX_LISTED_BYTES = 1 << 20
+MAX_QUOTED = 2000
+"""How many characters of another action's text a revision repeats."""
 
 
 def clearance_for(action: Action, viewer: Viewer) -> Audience:
     """A revision is private to whoever's private roll it changed."""
     private = [viewer.clearance(v.screen) for v in action.revised if v.news is Audience.PRIVATE]
-    return max(viewer.clearance(action.version.screen), *private, Audience.PUBLIC)
+    return max(viewer.clearance(as_read(action, action.version, viewer).screen), *private, Audience.PUBLIC)
+
+
+def as_read(action: Action, version: Version, viewer: Viewer) -> Version:
+    """One of an action's versions, behind whatever has been hidden in its slot since."""
+    return (
+        narrowed(version, action.screens.get(version.slot)) if action.screens and not viewer.gm else version
+    )
 
 
 def is_visible(action: Action, viewer: Viewer) -> bool:
-    return action.version.news <= clearance_for(action, viewer)
+    version, clearance = as_read(action, action.version, viewer), clearance_for(action, viewer)
+    if version.news > clearance:
+        return False
+    if viewer.gm or (version is action.version and not has_secrets(version.screen)):
+        return True
+    # Its news may be only in the state, or else in events that have all become secret.
+    return min(version.audiences, default=Audience.GM) > clearance or bool(seen(version, viewer))
 
 
-def show_events(version: Version, clearance: Audience) -> Shown:
+def show_events(version: Version, viewer: Viewer) -> Shown:
     """The version's `events`, and the `text` that tells them."""
-    events: Sequence[object]
-    if clearance is Audience.GM:
-        events = version.events
-        fields = [(event, asdict(event)) for event in version.events if event.wording and event.told_to_gm]
-    else:
-        fields = seen(version, clearance)
-        events = [visible for _, visible in fields]
-    names = version.screen.name
-    sentences = [teller_of(type(event))(visible, names) for event, visible in fields]
-    return {"events": events, "text": " ".join(filter(None, sentences))}
+    told = _told(version, viewer)
+    events = version.events if viewer.gm else [visible for _, visible in told]
+    return {"events": events, "text": _text(version, told)}
 
 
 def show_version(version: Version, viewer: Viewer) -> Shown:
-    shown = {"seq": version.slot, "standing": version.standing}
-    return shown | show_events(version, viewer.clearance(version.screen))
+    return {"seq": version.slot, "standing": version.standing} | show_events(version, viewer)
 
 
 def show_action(
     action: Action, viewer: Viewer, version: Version | None = None, listing: int = MAX_LISTED
 ) -> Shown:
     """The action as it happened, or with a later `version` of its slot in the place of its own."""
-    first, version = action.version, version or action.version
-    clearance = clearance_for(action, viewer) if action.revised else viewer.clearance(version.screen)
+    first, version = action.version, version or as_read(action, action.version, viewer)
     shown = {
         "seq": action.seq,
         "mark": action.mark,
@@ -58,29 +67,73 @@ def show_action(
         "actor": {"name": first.actor.name, "role": first.actor.role, "via": first.actor.via},
         "encounter": version.encounter,
         "round": version.round,
-        **show_events(version, clearance),
+        # A revision's own event holds no secret from those who may know of it at all.
+        **show_events(version, viewer if action.kind == "play" else GM),
     }
     if first.command.ref is not None and (viewer.gm or viewer.wrote(first.screen)):
         shown["ref"] = first.command.ref
-    if clearance is not Audience.PUBLIC:
+    if clearance_for(action, viewer) if action.revised else viewer.clearance(version.screen):
         shown["visibility"] = version.screen.visibility
     if viewer.gm:
-        shown["command"] = version.command
+        shown["command"] = command = version.command
+        if isinstance(command, Command) and command.visibility != version.screen.visibility:
+            # So that an amend with this command neither hides nor shows anything.
+            shown["command"] = replace(command, visibility=version.screen.visibility)
     if action.kind != "play":
         _add_revised(shown, action, viewer, listing)
     return shown
 
 
+def _told(version: Version, viewer: Viewer) -> Sequence[tuple[Event, Shown]]:
+    if viewer.gm:
+        return [(event, asdict(event)) for event in version.events if event.wording and event.told_to_gm]
+    return seen(version, viewer)
+
+
+def _text(version: Version, told: Iterable[tuple[Event, Shown]]) -> str:
+    names = version.screen.name
+    return " ".join(filter(None, [teller_of(type(event))(visible, names) for event, visible in told]))
+
+
 def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> None:
     news = [version for version in action.revised if version.news <= viewer.clearance(version.screen)]
     unlisted = [count for audience, count in action.unlisted.items() if viewer.gm or not audience]
-    shown["revised"] = first_listed(show_version(version, viewer) for version in news[:listing])
+    listed = (show_version(as_read(action, version, viewer), viewer) for version in news[:listing])
+    shown["revised"] = first_listed(listed)
     shown["revised_count"] = len(news) + sum(unlisted)
-    if action.kind in ("amend", "reveal"):
-        # "Action 7 is amended" says little without what it now is.
-        target = getattr(action.version.command, "seq", None)
-        retold = [entry["text"] for entry in shown["revised"] if entry["seq"] == target]
-        shown["text"] = " ".join([shown["text"], *retold]).strip()
+    if (
+        news
+        and (old := action.replaced)
+        and old.slot == (new := news[0]).slot
+        and isinstance(new.command, Command)
+    ):
+        old = as_read(action, old if viewer.gm else narrowed(old, new.screen), viewer)
+        shown["text"] += _difference(action, old, as_read(action, new, viewer), viewer)
+
+
+def _difference(action: Action, old: Version, new: Version, viewer: Viewer) -> str:
+    """What a revision took back or changed, in the earliest action that it reached."""
+
+    def quoted(version: Version, dice: bool) -> str:
+        told = list(_told(version, viewer)) if version.standing else []
+        outcomes = [(e, fields) for e, fields in told if not e.marks_time and (dice or type(e) is not Rolled)]
+        untimed = [(event, fields) for event, fields in told if not event.marks_time]
+        text = _text(version, outcomes) or _text(version, untimed) or _text(version, told)
+        return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}…"
+
+    if action.kind == "reveal":
+        return f" {quoted(new, dice=True)}".rstrip()
+    was, now = quoted(old, dice=False), quoted(new, dice=False)
+    if was == now:
+        was, now = quoted(old, dice=True), quoted(new, dice=True)
+    it = "It" if old.slot == getattr(action.version.command, "seq", None) else f"Action {old.slot}"
+    if action.kind == "rewind" and not now:
+        return f" All from action {old.slot} on is taken back, beginning: {was}" if was else ""
+    sentences = [
+        f" {it} was: {was}" if was and was != now else "",
+        f" {'It' if was else it} is now: {now}" if now else "",
+    ]
+    return "".join(sentences)
 
 
 def first_listed(entries: Iterable[Shown]) -> list[Shown]:

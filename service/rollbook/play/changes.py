@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from rollbook.history.log import Audience, Head
-from rollbook.history.screen import Viewer
+from rollbook.history.log import Head
+from rollbook.history.sight import GM
 from rollbook.history.views import show_events
 from rollbook.pacing import off_loop_if
 from rollbook.play.paging import Page
@@ -44,7 +44,7 @@ async def changes(log: Log, head: Head, character: str, after: int, limit: int) 
     page = Page(limit)
     reached, state = 0, log.system.initial_state()
     async for entry in entries(
-        log, head, Viewer(gm=True), Reading(after, story=True, filters=Filters(character))
+        log, head, GM, Reading(after, story=True, filters=Filters(character), passes=True)
     ):
         now = entry.now
         if now.slot - reached > SNAPSHOT_EVERY:
@@ -60,7 +60,7 @@ async def changes(log: Log, head: Head, character: str, after: int, limit: int) 
         if old and new:
             fields = [name for name in new if name not in DRAWN and old[name] != new[name]]
             old, new = ({name: view[name] for name in fields} for view in (old, new))
-        cause = (await off_loop_if(entry.large, show_events, now, Audience.GM))["text"]
+        cause = (await off_loop_if(entry.large, show_events, now, GM))["text"]
         at = entry.action.at
         page.add(now.slot, Change(seq=now.slot, at=at, author=now.actor, cause=cause, before=old, after=new))
     return page

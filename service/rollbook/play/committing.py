@@ -28,6 +28,7 @@ from rollbook_rules.core.table import TooManyEvents
 from rollbook_rules.refusal import Invalid, Refusal
 
 MAX_ATTEMPTS = 100
+LOCKED_PAUSE_SECONDS = 0.005
 
 
 class Order(NamedTuple):
@@ -42,10 +43,18 @@ def tag(head: Head) -> str:
     return f'"{head.seq}-{head.mark}"'
 
 
-def stamp(kind: Kind, version: Version, revised: tuple[Version, ...] = ()) -> Action:
+def stamp(
+    kind: Kind, version: Version, revised: tuple[Version, ...] = (), replaced: Version | None = None
+) -> Action:
     mark = secrets.token_hex(8)
     return Action(
-        seq=version.seq, mark=mark, at=datetime.now(UTC), kind=kind, version=version, revised=revised
+        seq=version.seq,
+        mark=mark,
+        at=datetime.now(UTC),
+        kind=kind,
+        version=version,
+        revised=revised,
+        replaced=replaced,
     )
 
 
@@ -71,7 +80,7 @@ async def submit(service: Service, live: LiveSession, seat: Seat, order: Order) 
 
 async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order) -> tuple[Delivery, bool]:
     # The append itself checks the head, the token and the key. So only a loser or a refusal asks about them.
-    for _ in range(MAX_ATTEMPTS):
+    for attempt in range(MAX_ATTEMPTS):
         refusal = None
         try:
             action, state = await _decide(live, seat, order)
@@ -91,10 +100,13 @@ async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order)
                 detail = "This Idempotency-Key has been used with another command."
                 raise Invalid("idempotency_key_reused", detail, "Idempotency-Key")
             before = await live.at(live.head, check.keyed_seq - 1)
-            for delivery in await follow(live.log, before, check.keyed_seq, [seat.viewer]):
+            for delivery in await follow(live.log, before, check.keyed_seq, [seat.viewer], live.head):
                 return delivery, True
         elif refusal and current:
             raise refusal
+        elif current and attempt:
+            # The token's row is locked, as it is for the length of a revocation.
+            await asyncio.sleep(LOCKED_PAUSE_SECONDS)
     raise TooMany("session_busy", "Other processes keep writing to this session first. Try again.")
 
 
@@ -106,8 +118,8 @@ async def _decide(live: LiveSession, seat: Seat, order: Order) -> tuple[Action, 
         version, state = await _decide_move(live, request, actor, seat.author.id)
         return stamp("play", version), state
     assert isinstance(request, Revision)
-    version, revised, state = await revising.revise(live.log, head, request, seat, roll_die)
-    return stamp(request.kind, version, revised), state
+    version, written, replaced, state = await revising.revise(live.log, head, request, seat, roll_die)
+    return stamp(request.kind, version, written, replaced), state
 
 
 async def _decide_move(
@@ -135,11 +147,12 @@ async def _commit(
     delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
     if delivery.large:
         await delivery.prepare({seat.viewer, *live.gallery.viewers()})
+    # An action that cannot be shown must fail now, since the log is never rewritten.
+    delivery.seen_by(seat.viewer)
     rows = await off_loop_if(delivery.large, Rows.of, session, action, key)
-    committed = service.writer.append(Append(session, live.head.mark, seat.token.id, rows))
-    # The reply is worked out while Postgres writes, and thrown away if the action loses.
-    asyncio.get_running_loop().call_soon(delivery.seen_by, seat.viewer)
-    if not await committed:
+    if not await service.writer.append(
+        Append(session, live.head.mark, seat.token.id, live.last_revoked, rows)
+    ):
         return None
     live.advance(delivery)
     service.hints.give(session)

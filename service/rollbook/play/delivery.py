@@ -5,9 +5,11 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from rollbook.history.log import Action, Audience, Head
-from rollbook.history.screen import Viewer
+from rollbook.history.screen import States
+from rollbook.history.sight import Viewer
 from rollbook.history.views import MAX_LISTED, clearance_for, is_visible, show_action
 from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if, paced
+from rollbook.play.veiling import Veil
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
 from rollbook_rules.core.messages import fold
@@ -23,11 +25,27 @@ encode = msgspec.json.Encoder().encode
 
 
 class Delivery:
-    """It is `large` if encoding it may take long. Then `prepare` must come before any viewer asks for it."""
+    """It is `large` if encoding it may take long. Then `prepare` must come before any viewer asks for it.
 
-    __slots__ = ("_changes", "_encoded", "_system", "action", "after", "before", "large", "personal")
+    `veiled` are the two states for players, if the GM has since hidden something in them.
+    """
 
-    def __init__(self, system: AnySystem, action: Action, before: Head, after: Head) -> None:
+    __slots__ = (
+        "_changes",
+        "_encoded",
+        "_system",
+        "_veiled",
+        "action",
+        "after",
+        "before",
+        "large",
+        "personal",
+    )
+
+    def __init__(
+        self, system: AnySystem, action: Action, before: Head, after: Head, veiled: States | None = None
+    ) -> None:
+        self._veiled = veiled
         self.action = action
         self.before = before
         self.after = after
@@ -35,8 +53,9 @@ class Delivery:
         self._encoded: dict[object, bytes | None] = {}
         self._changes: dict[bool, Shown] = {}
         written = action.version, *action.revised
+        screens = [*[version.screen for version in written], *action.screens.values()]
         self.personal = action.version.command.ref is not None or any(
-            version.screen.visibility == "private" for version in written
+            screen.visibility == "private" or screen.parts for screen in screens
         )
         self.large = sum([1 + len(version.events) for version in written]) > MANY_EVENTS or (
             len(before.state.characters) + len(after.state.characters) > MANY_CHARACTERS
@@ -51,7 +70,7 @@ class Delivery:
         """The action with its `changes`, or None if the viewer may not know of it."""
         audience = self._audience(viewer) if self.personal and not viewer.gm else viewer.gm
         if audience not in self._encoded:
-            self._encoded[audience] = self._encode(viewer) if is_visible(self.action, viewer) else None
+            self._encoded[audience] = self._encode(viewer) if self._is_for(viewer) else None
         return self._encoded[audience]
 
     def reply_to(self, viewer: Viewer) -> bytes:
@@ -64,12 +83,22 @@ class Delivery:
         insider = clearance_for(action, viewer) is Audience.PRIVATE or viewer.wrote(action.version.screen)
         return viewer if insider or action.revised else False
 
-    def _encode(self, viewer: Viewer) -> bytes:
+    def _is_for(self, viewer: Viewer) -> bool:
+        if is_visible(self.action, viewer):
+            return True
+        # Though all that it told may have become secret, a mirror of the state needs what it changed.
+        may_show = self._veiled or self.action.version.news is Audience.PUBLIC
+        return bool(may_show) and self._changes_for(viewer) != {"characters": {}}
+
+    def _changes_for(self, viewer: Viewer) -> Shown:
         if viewer.gm not in self._changes:
-            states = self.before.state, self.after.state
+            states = (not viewer.gm and self._veiled) or (self.before.state, self.after.state)
             self._changes[viewer.gm] = show_changes(self._system, *states, not viewer.gm)
+        return self._changes[viewer.gm]
+
+    def _encode(self, viewer: Viewer) -> bytes:
         shown = show_action(self.action, viewer)
-        shown["changes"] = self._changes[viewer.gm]
+        shown["changes"] = self._changes_for(viewer)
         return encode(shown)
 
 
@@ -87,13 +116,19 @@ def frames_of(deliveries: Sequence[Delivery], viewer: Viewer) -> tuple[bytes, ..
     return tuple(frames)
 
 
-async def follow(log: Log, head: Head, last: int, viewers: Collection[Viewer] = ()) -> list[Delivery]:
+async def follow(
+    log: Log, head: Head, last: int, viewers: Collection[Viewer] = (), as_of: Head | None = None
+) -> list[Delivery]:
     """The actions after `head`, prepared for the viewers: up to `last`, or fewer if they are large.
 
-    There are none at all if `head` is not in the log's history.
+    There are none at all if `head` is not in the log's history. Players get none of what the GM has
+    hidden by the point `as_of`.
     """
     entries, size = [], 0
-    async for entry in log.entries(range(head.seq + 1, last + 1), listing=MAX_LISTED):
+    if as_of and (as_of.seq <= head.seq or all(viewer.gm for viewer in viewers)):
+        as_of = None
+    seqs = range(head.seq + 1, last + 1)
+    async for entry in log.entries(seqs, head=as_of.seq if as_of else 0, listing=MAX_LISTED):
         entries.append(entry)
         if (size := size + entry.size) > BYTES_PER_FRAME:
             break
@@ -103,11 +138,14 @@ async def follow(log: Log, head: Head, last: int, viewers: Collection[Viewer] = 
     ):
         return []
     deliveries = []
+    veil = as_of and await Veil.over(log, head, entries[-1].action.seq, as_of)
     async for entry in paced(entries):
         if (action := entry.action).kind == "play":
             state = await off_loop_if(entry.large, fold, head.state, action.version.events)
         else:
             state = await state_at(log, action.seq, action.mark)
-        deliveries.append(Delivery(log.system, action, head, head := Head(action.seq, action.mark, state)))
+        veiled = (veil.state, await veil.follow(entry, state)) if veil else None
+        before, head = head, Head(action.seq, action.mark, state)
+        deliveries.append(Delivery(log.system, action, before, head, veiled))
         await deliveries[-1].prepare(viewers)
     return deliveries

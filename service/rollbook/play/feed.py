@@ -12,13 +12,13 @@ async def frames(
     live: LiveSession, watcher: Watcher, after: int | None, mark: str | None
 ) -> AsyncIterator[bytes]:
     """The watcher is already in the gallery, and the session is up to date."""
-    cursor = live.head
+    cursor = opened = live.head
     if after is not None:
         if after <= cursor.seq and mark in (None, await live.log.mark(after)):
             cursor = await live.at(cursor, after)
         else:
             yield _frame("reset", cursor)
-    yield await _state(live, watcher, cursor)
+    yield await _state(live, watcher, await live.as_read(cursor, opened, watcher.viewer))
 
     while not watcher.dismissed.done():
         if watcher.owed_heartbeat:
@@ -28,7 +28,7 @@ async def frames(
         if not batch and (cursor.mark == live.head.mark or live.gallery.holds(cursor)):
             cursor = await watcher.idle(cursor)
         elif batch := batch or await follow(
-            live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME), [watcher.viewer]
+            live.log, cursor, min(live.head.seq, cursor.seq + ACTIONS_PER_FRAME), [watcher.viewer], opened
         ):
             cursor = batch[-1].after
             for frame in frames_of(batch, watcher.viewer):
@@ -37,7 +37,7 @@ async def frames(
             # The log does not go on from here, so one of the two is from before a restore.
             await live.refresh()
             if await live.log.mark(cursor.seq) != cursor.mark:
-                cursor = live.head
+                cursor = opened = live.head
                 yield _frame("reset", cursor)
                 yield await _state(live, watcher, cursor)
 

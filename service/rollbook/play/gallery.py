@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from rollbook.history.log import Head
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import Viewer
 from rollbook.play.delivery import Delivery, frames_of
 
 MAX_BACKLOG = 200
@@ -61,6 +61,9 @@ class Gallery:
 
     def viewers(self) -> set[Viewer]:
         return {watcher.viewer for watcher in self.watchers}
+
+    def tokens(self) -> set[str]:
+        return {token for watcher in self.watchers for token in watcher.tokens}
 
     def publish(self, delivery: Delivery) -> None:
         if self.watchers:

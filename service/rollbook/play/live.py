@@ -5,10 +5,11 @@ import asyncio
 from msgspec import Raw
 
 from rollbook.history.log import NO_MARK, Head
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import Viewer
 from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.play.delivery import Delivery, encode, follow
 from rollbook.play.gallery import Gallery
+from rollbook.play.veiling import Veil
 from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.folding import state_at
@@ -20,13 +21,18 @@ LONG_GAP = 100
 
 
 class LiveSession:
-    """It starts at seq 0, and catches up like any that is behind. One command at a time holds the `turn`."""
+    """It starts at seq 0, and catches up like any that is behind. One command at a time holds the `turn`.
+
+    The head moves only while the watchers' tokens are known to work: after a look at them, or by an append
+    that found `last_revoked` unchanged. So no action reaches a token that was revoked before it.
+    """
 
     def __init__(self, log: Log) -> None:
         self.log = log
         self.system = log.system
         self.head = Head(0, NO_MARK, log.system.initial_state())
         self.turn = asyncio.Lock()
+        self.last_revoked = ""
         self.waiting = 0
         self.outages = 0
         self.gallery = Gallery()
@@ -55,14 +61,22 @@ class LiveSession:
         check = await self.log.check(token, asked.seq, key)
         if check is None:
             raise await tokens.refusal_of(self.log.database, token)
+        if check.last_revoked != self.last_revoked:
+            await self._dismiss_revoked()
+            self.last_revoked = check.last_revoked
+            return check, False
         return check, check.mark == asked.mark and check.head <= self.head.seq
 
     async def read(self, token: str) -> Head:
         """A head that includes every action acknowledged so far, by any process."""
+        asked = self.head
         _, current = await self.check(token)
         if not current:
             await self.refresh()
-        return self.head
+        if (head := self.head) is not asked:
+            # The head may have moved past the token's end.
+            await self.check(token)
+        return head
 
     async def refresh(self) -> None:
         async with self.turn:
@@ -71,6 +85,7 @@ class LiveSession:
     async def catch_up(self) -> None:
         """The caller holds the `turn`."""
         seq, mark = await self.log.head()
+        await self._dismiss_revoked()
         while self.head.seq and 0 < seq - self.head.seq <= LONG_GAP:
             if not (deliveries := await follow(self.log, self.head, seq, self.gallery.viewers())):
                 break
@@ -79,6 +94,15 @@ class LiveSession:
         if self.head.mark != mark:
             self.head, self._shown = Head(seq, mark, await state_at(self.log, seq, mark)), {}
             self.gallery.start_over()
+
+    async def _dismiss_revoked(self) -> None:
+        if in_use := self.gallery.tokens():
+            self.gallery.dismiss(await tokens.not_working(self.log.database, in_use))
+
+    async def as_read(self, past: Head, head: Head, viewer: Viewer) -> Head:
+        """A point as the viewer may read it at `head`. For a player, it lacks what has been hidden since."""
+        veil = None if viewer.gm else await Veil.over(self.log, past, past.seq, head)
+        return past._replace(state=veil.state) if veil else past
 
     async def at(self, head: Head, seq: int | None) -> Head:
         """An earlier point of the history that leads to `head`."""

@@ -3,12 +3,14 @@
 import asyncio
 from concurrent.futures import Executor
 from functools import partial
+from random import Random
 
 from msgspec.structs import asdict, replace
 
 from rollbook.history.deciding import decide
-from rollbook.history.log import Audience, Head
+from rollbook.history.log import Head
 from rollbook.history.revisions import Revision
+from rollbook.history.sight import GM
 from rollbook.history.views import MAX_LISTED, first_listed, show_events, show_version
 from rollbook.play.revising import Retold, retell
 from rollbook.play.seats import Seat
@@ -17,18 +19,38 @@ from rollbook_rules.core.messages import Actor, Command, Request
 from rollbook_rules.core.odds import odds
 from rollbook_rules.core.secrecy import Shown
 from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem
+from rollbook_rules.core.system import AnySystem, Bar
 from rollbook_rules.core.views import show_changes
-from rollbook_rules.dice.source import never_roll
+from rollbook_rules.data import Data
+from rollbook_rules.dice.kinds import Draw
+from rollbook_rules.dice.source import EnteredFaces, never_roll
+
+
+class Figures(Data):
+    health: str
+    bars: tuple[Bar, ...]
+    xp: int
+
+
+class Outlook(Data):
+    """One character before and after a revision, or null where it is not in the session.
+
+    If it is `uncertain`, it hangs on a new die, and `after` supposes a middling throw.
+    """
+
+    name: str
+    before: Figures | None
+    after: Figures | None
+    uncertain: bool
 
 
 async def preview(log: Log, head: Head, seat: Seat, request: Request, threads: Executor) -> Shown:
     on_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
     if isinstance(request, Revision):
         seat.require_gm_view("preview a revision")
-        return await on_thread(
-            _revision, log.system, head, seat, await retell(log, head, request, seat, never_roll)
-        )
+        supplied = EnteredFaces(request.faces or (), unfinished=True)
+        retold = await retell(log, head, request, seat, _middling_dice(), supplied)
+        return await on_thread(_revision, log.system, head, retold, supplied.used)
     assert isinstance(request, Command)
     return await on_thread(_move, log.system, head, seat, request)
 
@@ -44,36 +66,62 @@ def asker(seat: Seat, state: AnyState) -> Actor:
 
 def _move(system: AnySystem, head: Head, seat: Seat, command: Command) -> Shown:
     actor, slot = asker(seat, head.state), head.seq + 1
+    if not seat.viewer.gm:
+        # The odds are those that the player could work out.
+        known = {who: c.without_effects(system.secret_effects(c)) for who, c in head.state.characters.items()}
+        head = head._replace(state=replace(head.state, characters=known))
     chances = odds(system, head.state, actor, slot, command)
     shown = {"type": "odds", **asdict(chances)}
     if chances.certain:
         version, state = decide(system, head.state, command, actor, slot, never_roll)
         changes = show_changes(system, head.state, state, not seat.viewer.gm)
         if seat.viewer.gm:
-            return shown | show_events(version, Audience.GM) | {"changes": changes}
+            return shown | show_events(version, GM) | {"changes": changes}
         # Whose turn would come next, say, might give a hidden combatant away.
         own = {who: view for who, view in changes["characters"].items() if who in actor.characters}
         shown["changes"] = {"characters": own}
     return shown
 
 
-def _revision(system: AnySystem, head: Head, seat: Seat, retold: Retold) -> Shown:
-    seq, story, retelling = retold
-    needs_roll = retelling.needs_roll
-    later = range(needs_roll + 1, head.seq + 1) if needs_roll else ()
+def _middling_dice() -> Draw:
+    """Stand-ins that no commit will use. They vary a little, or a tie or a reroll might never end."""
+    chance = Random(0)
+    return lambda sides: sorted([chance.randint(1, sides) for _ in range(9)])[4]
+
+
+def _revision(system: AnySystem, head: Head, retold: Retold, faces_used: int) -> Shown:
+    retelling, doubts = retold.retelling, retold.retelling.doubts
+    in_doubt = list(doubts.slots)
+    certain = [pair for pair in retelling.rewritten if pair.new.slot not in doubts.slots]
+    before, after = head.state, retelling.state
     return {
         "type": "revision",
-        "seq": seq,
+        "seq": retold.seq,
         "revised": first_listed(
-            {
-                "before": show_version(story[version.slot], seat.viewer),
-                "after": show_version(version, seat.viewer),
-            }
-            for version in retelling.revised[:MAX_LISTED]
+            {"before": show_version(old, GM), "after": show_version(new, GM)}
+            for old, new in certain[:MAX_LISTED]
         ),
-        "revised_count": len(retelling.revised),
+        "revised_count": len(certain),
         "conflicts": retelling.conflicts,
-        "needs_roll": needs_roll,
-        "uncertain": [s for s in later if story[s].standing and isinstance(story[s].command, Command)],
-        "changes": None if needs_roll else show_changes(system, head.state, retelling.state, False),
+        "rewind": retold.rewind,
+        "needs_roll": in_doubt[0] if in_doubt else None,
+        "die": doubts.first_die and doubts.first_die.described(faces_used),
+        "uncertain": in_doubt[1:],
+        "characters": {
+            who: Outlook(
+                name=character.name,
+                before=_figures(system, before, who),
+                after=_figures(system, after, who),
+                uncertain=who in doubts.characters,
+            )
+            for who, character in (before.characters | after.characters).items()
+        },
+        "changes": show_changes(system, before, after, False),
     }
+
+
+def _figures(system: AnySystem, state: AnyState, who: str) -> Figures | None:
+    if (character := state.characters.get(who)) is None:
+        return None
+    health, derived = system.health(character, state.house_rules), system.derive(character, state.house_rules)
+    return Figures(health=health.word, bars=derived.bars, xp=character.xp)

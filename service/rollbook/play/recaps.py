@@ -4,7 +4,7 @@ from itertools import groupby
 
 from rollbook.history.log import Head
 from rollbook.history.markup import Section
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import Viewer
 from rollbook.history.views import show_events
 from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.play.reading import Reading, entries
@@ -23,12 +23,12 @@ async def recap(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> list[
     sections = [Section("For the GM alone: this may hold secrets.", [])] if viewer.gm else []
     told: list[tuple[int, tuple[int | None, int | None], str]] = []
     length = 0
-    async for entry in entries(log, head, viewer, stretch._replace(newest_first=True)):
+    async for entry in entries(log, head, viewer, stretch._replace(newest_first=True, passes=True)):
         if len(told) == MAX_RECAP or length > MAX_RECAP_CHARACTERS:
             sections.append(Section(f"What came before action {told[-1][0]} is left out.", []))
             break
         now = entry.now
-        text = (await off_loop_if(entry.large, show_events, now, viewer.clearance(now.screen)))["text"]
+        text = (await off_loop_if(entry.large, show_events, now, viewer))["text"]
         told.append((now.slot, (now.encounter, now.round), text))
         length += len(text)
 

@@ -7,48 +7,64 @@ from msgspec.structs import replace
 
 from rollbook.history.deciding import shows
 from rollbook.history.log import Audience, Head, Screen, Version
-from rollbook.history.retelling import Precedent, Retelling
-from rollbook.history.revisions import MAX_REACH, Amend, Redo, Reveal, Revision, Rewind, Undo
-from rollbook.history.story import Story
+from rollbook.history.retelling import OUT_OF_TIME, Conflict, Precedent, Retelling
+from rollbook.history.revisions import MAX_REACH, Amend, Redo, Reveal, Revision, Rewind, Target, Undo
+from rollbook.history.sight import GM, SPECTATOR
+from rollbook.history.story import Slot, slots_of
+from rollbook.history.views import show_events
 from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.play.seats import Seat
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.dice.kinds import Draw
+from rollbook_rules.dice.source import EnteredFaces
 from rollbook_rules.refusal import Illegal, Invalid
 
 SLOTS_PER_READ = 100
 
 
 class Retold(NamedTuple):
-    """`seq` is the action that the revision names, or was found to mean."""
+    """`seq` is the action that the revision names, or is found to mean. `first` is its lowest slot."""
 
     seq: int
-    story: Story
+    first: int
     retelling: Retelling
 
+    @property
+    def rewind(self) -> int | None:
+        """Where to rewind to instead, if later actions could not stay in their rounds."""
+        out_of_time = [conflict for conflict in self.retelling.conflicts if conflict.code == OUT_OF_TIME]
+        return self.seq - 1 if out_of_time and out_of_time[0].seq > self.seq == self.first else None
 
-async def revise(
-    log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw
-) -> tuple[Version, tuple[Version, ...], AnyState]:
-    """The revision's own version, the versions that it writes, and the state after it."""
-    seq, _, retelling = await retell(log, head, revision, seat, draw)
+
+class Revised(NamedTuple):
+    """A revision's own version, those that it writes, what the first replaces, and the state after it."""
+
+    version: Version
+    written: tuple[Version, ...]
+    replaced: Version | None
+    state: AnyState
+
+
+async def revise(log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw) -> Revised:
+    supplied = None if revision.faces is None else EnteredFaces(revision.faces)
+    seq, _, retelling = retold = await retell(log, head, revision, seat, draw, supplied)
     if retelling.conflicts and not revision.cascade:
-        listed = ", ".join(str(conflict.seq) for conflict in retelling.conflicts[:10])
-        detail = f"This would upset later actions, first of all {listed}. Send cascade: true to accept that."
-        raise Illegal("revision_conflict", detail, conflicts=retelling.conflicts)
-    news = min((version.news for version in retelling.revised), default=Audience.GM)
-    if isinstance(revision, Reveal) and news is not Audience.PUBLIC:
-        detail = (
-            f"Players already see all they can of action {seq}. For a closed NPC's rolls, send numbers: true."
-        )
-        raise Illegal("nothing_to_reveal", detail)
+        raise _conflict(retelling.conflicts, retold.rewind)
+    written = tuple([new for _, new in retelling.rewritten])
+    await off_loop_if(sum([1 + len(version.events) for version in written]) > MANY_EVENTS, _show_all, written)
+    news = min((version.news for version in written), default=Audience.GM)
     large = len(head.state.characters) > MANY_CHARACTERS
     if news is not Audience.PUBLIC and await off_loop_if(
         large, shows, log.system, head.state, retelling.state
     ):
         news = Audience.PUBLIC
+    if isinstance(revision, Reveal) and news is not Audience.PUBLIC:
+        detail = (
+            f"Players already see all they can of action {seq}. For a closed NPC's rolls, send numbers: true."
+        )
+        raise Illegal("nothing_to_reveal", detail)
     encounter = head.state.encounter
     version = Version(
         slot=head.seq + 1,
@@ -62,29 +78,54 @@ async def revise(
         encounter=encounter.id if encounter else None,
         round=encounter.round if encounter else None,
     )
-    return version, tuple(retelling.revised), retelling.state
+    return Revised(version, written, retelling.rewritten[0].old if written else None, retelling.state)
 
 
-async def retell(log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw) -> Retold:
+async def retell(
+    log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw, supplied: EnteredFaces | None
+) -> Retold:
     seat.require_gm(f"{revision.kind} actions")
-    seq = await _target(log, head, revision)
-    story = await _read(log, await _lowest(log, head, revision, seq), head)
-    plan = await off_loop_if(
-        len(story.slots) > MANY_EVENTS, revision.plan, story, seq, seat.acting(), head.state
-    )
+    seq = await _seq_meant(log, head, revision)
+    first = await _lowest(log, head, revision, seq)
+    slots = await _read(log, first, head)
+    plan = revision.plan(await _target(log, head, max(seq, first), slots), seat.acting(), head.state)
     precedents = [
-        Precedent(moment, await state_at(log, moment, await log.mark(moment) or "", min(plan.wanted) - 1))
+        Precedent(moment, await state_at(log, moment, await log.mark(moment) or "", first - 1))
         for moment in ([head.seq] if plan.restores is None else [head.seq, plan.restores])
     ]
-    retelling = Retelling(log.system, story, plan, precedents, draw)
-    await asyncio.to_thread(retelling.run)
-    return Retold(seq, story, retelling)
+    retelling = Retelling(log.system, plan, precedents, draw, supplied)
+    while (reached := slots[-1].number) < head.seq:
+        await asyncio.to_thread(retelling.take, slots)
+        slots = await _read(log, reached + 1, head)
+    await asyncio.to_thread(retelling.finish, slots)
+    return Retold(seq, first, retelling)
 
 
-async def _target(log: Log, head: Head, revision: Revision) -> int:
+def _conflict(conflicts: list[Conflict], rewind: int | None) -> Illegal:
+    listed = ", ".join(str(conflict.seq) for conflict in conflicts[:10])
+    if rewind is None:
+        detail = f"This would upset later actions, first of all {listed}. Send cascade: true to accept that."
+        return Illegal("revision_conflict", detail, conflicts=conflicts)
+    detail = (
+        f"Later actions could not stay in their rounds, first of all {listed}. "
+        f"To play on from before this one, rewind to {rewind}."
+    )
+    return Illegal("revision_conflict", detail, conflicts=conflicts, rewind=rewind)
+
+
+def _show_all(versions: tuple[Version, ...]) -> None:
+    """The log is never rewritten, so a version that cannot be shown must fail before it is committed."""
+    for version in versions:
+        for viewer in (GM, SPECTATOR):
+            show_events(version, viewer)
+
+
+async def _seq_meant(log: Log, head: Head, revision: Revision) -> int:
     seq = revision.seq
     if seq is not None and seq > head.seq:
         raise Invalid("no_such_action", f"There is no action {seq}: the log ends at {head.seq}.", "seq")
+    if isinstance(revision, Rewind) and seq == head.seq:
+        raise Illegal("nothing_to_rewind", f"Nothing has happened since action {seq}.")
     if seq is not None:
         return seq
     if isinstance(revision, Undo) and (seq := await log.to_undo(head.seq)):
@@ -100,22 +141,31 @@ async def _target(log: Log, head: Head, revision: Revision) -> int:
 
 async def _lowest(log: Log, head: Head, revision: Revision, seq: int) -> int:
     """The lowest slot that the revision may write."""
-    if isinstance(revision, Amend | Reveal):
-        lowest = seq
-    else:
-        lowest = await log.reach(*((seq + 1, head.seq) if isinstance(revision, Rewind) else (seq, seq)))
-    if head.seq - lowest >= MAX_REACH:
-        detail = f"A revision reaches at most {MAX_REACH:,} actions back. Edit the character now, or fork."
+    lowest, last = (seq + 1, head.seq) if isinstance(revision, Rewind) else (seq, seq)
+    if not isinstance(revision, Amend | Reveal):
+        lowest = min(lowest, await log.reach(lowest, last) or lowest)
+    if head.seq - lowest >= MAX_REACH and await log.count_changing(lowest, MAX_REACH) == MAX_REACH:
+        detail = (
+            f"A revision reaches at most {MAX_REACH:,} actions back, not counting notes and other actions "
+            "that change nothing. Edit the character now, or fork."
+        )
         raise Illegal("too_far_back", detail)
     return lowest
 
 
-async def _read(log: Log, lowest: int, head: Head) -> Story:
-    versions = []
-    for first in range(lowest, head.seq + 1, SLOTS_PER_READ):
-        slots = range(first, min(first + SLOTS_PER_READ, head.seq + 1))
-        versions += await log.every_version(slots, head.seq)
-    if sum(version.slot == version.seq for version in versions) != head.seq + 1 - lowest:
+async def _target(log: Log, head: Head, seq: int, at_hand: list[Slot]) -> Target:
+    async def slot(number: int) -> Slot:
+        found = [each for each in at_hand if each.number == number]
+        return (found or await _read(log, number, head, 1))[0]
+
+    named = await slot(seq)
+    return Target(named, None if named.now.standing else (await slot(named.undone_by())).now)
+
+
+async def _read(log: Log, first: int, head: Head, most: int = SLOTS_PER_READ) -> list[Slot]:
+    numbers = range(first, min(first + most, head.seq + 1))
+    slots = slots_of(await log.every_version(numbers, head.seq))
+    if sum(slot.versions[0].seq == slot.number for slot in slots) != len(numbers):
         # Only a restore does this. The refusal makes the caller look at the head again.
         raise Illegal("history_changed", "The session's history has just changed. Try again.")
-    return await off_loop_if(len(versions) > MANY_EVENTS, Story, versions)
+    return slots

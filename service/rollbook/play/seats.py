@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import SPECTATOR, Viewer
 from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.database import Database
@@ -20,6 +20,11 @@ class Seat(NamedTuple):
     author: Token
     viewer: Viewer
     actor: Actor | None
+
+    @property
+    def sender(self) -> str:
+        """Whose idempotency keys these are. A bot has a set of its own for each token that it acts as."""
+        return self.token.id if self.author is self.token else f"{self.author.id}/{self.token.id}"
 
     def acting(self) -> Actor:
         if self.actor is None:
@@ -50,7 +55,7 @@ async def seat_as(database: Database, grant: Grant, view: str) -> Seat:
     if view in (grant.token.role, grant.token.id):
         return own
     if view == "spectator" or (view == "player" and own.viewer.gm):
-        return own._replace(viewer=Viewer())
+        return own._replace(viewer=SPECTATOR)
     own.require_gm("take another's view")
     token = await tokens.by_id(database, grant.session, view)
     if token is None:

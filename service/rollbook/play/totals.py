@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from msgspec.structs import asdict
 
-from rollbook.history.log import Head
-from rollbook.history.screen import Viewer
+from rollbook.history.log import Head, Screen
+from rollbook.history.sight import Viewer, known_of
 from rollbook.play.heavy import heavy
 from rollbook.play.reading import Reading
 from rollbook.store.log import Log
@@ -14,7 +14,7 @@ from rollbook.store.tallies import tallies
 from rollbook_rules.core.messages import Event, tag_of
 from rollbook_rules.core.outcomes import Healed, Hit, Missed, Wounded
 from rollbook_rules.core.rulings import XpAwarded
-from rollbook_rules.core.secrecy import project
+from rollbook_rules.core.secrecy import Shown, parties, project
 from rollbook_rules.core.table import Rolled
 from rollbook_rules.data import Data
 
@@ -56,9 +56,17 @@ async def totals(log: Log, head: Head, viewer: Viewer, stretch: Reading) -> dict
         async for screen, audience, event, times in tallies(log, _ADDED, **where):
             if audience > viewer.clearance(screen):
                 continue
-            seen = asdict(event) if viewer.gm else project(event, screen.exposure) or {}
+            seen = asdict(event) if viewer.gm else _seen(event, screen, viewer)
             for total, (whose, added) in COUNTED[type(event)].items():
                 if who := seen.get(whose):
                     names[who] = screen.name(who)
                     sums[who][total] += times * (getattr(event, added) if added else 1)
     return {who: Totals(name=names[who], **sums[who]) for who in sorted(sums)}
+
+
+def _seen(event: Event, screen: Screen, viewer: Viewer) -> Shown:
+    # A tally has lost its place among the action's events, so its part is that of whoever did it.
+    subject, other = parties(event)
+    doer = subject if isinstance(event, Rolled) else other
+    known = known_of(event, screen, viewer, doer if doer in screen.parts else None)
+    return (known and project(known, screen.exposure)) or {}

@@ -40,8 +40,7 @@ class Usher:
         if not watched:
             return
         moved = await hints.moved(self._database, {session: live.head for session, live in watched.items()})
-        # Dead tokens go before the catching up, so that they get nothing that was done after their end.
-        in_use = {token for live in watched.values() for w in live.gallery.watchers for token in w.tokens}
+        in_use = {token for live in watched.values() for token in live.gallery.tokens()}
         if dead := await tokens.not_working(self._database, in_use):
             for live in watched.values():
                 live.gallery.dismiss(dead)

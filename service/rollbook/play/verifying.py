@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 
-from rollbook.history.retelling import reproduces
+from rollbook.history.deciding import reproduces
 from rollbook.play.loading import UNFOLDABLE
 from rollbook.store import sessions, snapshots
 from rollbook.store.database import Database
@@ -13,6 +13,7 @@ from rollbook.store.migrating import require_current_schema
 from rollbook.store.sessions import Session
 from rollbook.store.snapshots import SAVED, SNAPSHOT_EVERY
 from rollbook_rules.core.messages import fold
+from rollbook_rules.core.secrecy import named
 from rollbook_rules.core.state import AnyState
 from rollbook_rules.registry import SYSTEMS
 
@@ -51,8 +52,10 @@ async def _verify(log: Log, head: int, findings: list[str]) -> None:
         story = {entry.action.seq: entry.now async for entry in log.entries(slots, head=head)}
         findings += [f"Action {slot} is missing." for slot in slots if slot not in story]
         for version in story.values():
-            if version.standing and not reproduces(log.system, version, state):
+            if not reproduces(log.system, version, state):
                 findings.append(f"Action {version.slot}: its dice no longer give its events.")
+            if not all(who in version.screen.cast for event in version.events for who in named(event)):
+                findings.append(f"Action {version.slot}: it cannot be shown, for want of a character's name.")
             state, newest = fold(state, version.events), max(newest, version.seq)
         for seq, saved in await log.fetch(SAVED, slot=slots[-1], seq=head):
             expected = state if seq >= newest else await _as_it_stood(log, seq, slots[-1])

@@ -49,11 +49,8 @@ def first_chunk(rows: Subquery, order: Sequence[str], size: ColumnElement[int]) 
 
 def as_versions(rows: Any, place: ColumnElement[int], part: int = 0) -> Select[*tuple[Any, ...]]:
     """Rows of `actions` or of `revisions` in one shape. Only an action's has a `mark`, `at` and `kind`."""
-    stamp = [
-        rows.c[name] if rows is actions else cast(None, actions.c[name].type)
-        for name in ("mark", "at", "kind")
-    ]
-    own = {"slot": rows.c.seq, "standing": true()} if rows is actions else {}
+    stamp = [rows.c.get(name, cast(None, actions.c[name].type)) for name in ("mark", "at", "kind")]
+    own = {"slot": rows.c.seq, "standing": true()} if "mark" in rows.c else {}
     return select(
         place.label("place"),
         cast(text(str(part)), Integer).label("part"),

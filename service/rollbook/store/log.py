@@ -3,69 +3,38 @@
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Integer, any_, bindparam, case, func, literal_column, select, text, true, union_all
+from sqlalchemy import (
+    Integer,
+    any_,
+    bindparam,
+    func,
+    select,
+    true,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.history.codec import codec_of
-from rollbook.history.log import NO_MARK, Action, Audience, Version
+from rollbook.history.log import NO_MARK, Action, Audience, Screen, Version
+from rollbook.history.screen import narrowed
 from rollbook.pacing import MANY_BYTES, off_loop_if
 from rollbook.store import tokens
-from rollbook.store.chunks import CHUNK_BYTES, KEY, START, as_versions, versions_in_chunks
+from rollbook.store.chunks import CHUNK_BYTES, KEY, START
 from rollbook.store.database import QUERY_SECONDS, Database, Query
+from rollbook.store.entries import ENTRIES, EVERY_VERSION, NOW, OWN, REPLACED, REVISED, WRITTEN_BY
 from rollbook.store.rows import version_from
-from rollbook.store.tables import SESSION, actions, revisions, unindexed
+from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
 from rollbook.store.tables import tokens as token_rows
 from rollbook_rules.core.system import AnySystem
 
-SEQ, _head, _listing, _sign = (bindparam(name, type_=Integer) for name in ("seq", "head", "listing", "sign"))
+SEQ, _head = (bindparam(name, type_=Integer) for name in ("seq", "head"))
 _seqs = bindparam("seqs", type_=ARRAY(Integer))
 
 _ours, _asked = actions.c.session == SESSION, actions.c.seq == any_(_seqs)
-_our_revisions = select(revisions).where(revisions.c.session == SESSION)
-_by_head = unindexed(revisions.c.seq) <= _head
 
-# An entry's parts: the action, the version that now stands in its slot, and those that it revised.
-OWN, NOW, REVISED = range(3)
-_place = actions.c.seq * _sign
-_slots = func.unnest(_seqs).table_valued("slot").render_derived()
-_now = _our_revisions.where(revisions.c.slot == _slots.c.slot, _by_head)
-_latest = _now.order_by(revisions.c.seq.desc()).limit(literal_column("1")).lateral()
-_news = func.generate_series(text("0"), text("2")).table_valued("news").render_derived()
-# Only Python can tell whose a private version is, so those are all read.
-_listed = (
-    _our_revisions.where(revisions.c.seq == actions.c.seq, revisions.c.news == _news.c.news)
-    .order_by(revisions.c.slot)
-    .limit(case((_news.c.news != text(str(Audience.PRIVATE)), _listing)))
-    .lateral()
-)
-ENTRIES = versions_in_chunks(
-    union_all(
-        as_versions(actions, _place, OWN).where(_ours, _asked),
-        as_versions(_latest, _latest.c.slot * _sign, NOW)
-        .select_from(_slots.join(_latest, true()))
-        .where(_head > text("0")),
-        as_versions(_listed, _place, REVISED)
-        .select_from(actions.join(_news, true()).join(_listed, true()))
-        .where(_ours, _asked, actions.c.kind != text("'play'"), _listing > text("0")),
-    ).subquery()
-)
 COUNT_REVISED = Query(
     select(func.count()).where(
         revisions.c.session == SESSION, revisions.c.seq == SEQ, revisions.c.news == bindparam("news")
     )
-)
-EVERY_VERSION = versions_in_chunks(
-    union_all(
-        as_versions(actions, actions.c.seq).where(_ours, _asked),
-        as_versions(revisions, revisions.c.seq).where(
-            revisions.c.session == SESSION, revisions.c.slot == any_(_seqs), _by_head
-        ),
-    ).subquery()
-)
-WRITTEN_BY = versions_in_chunks(
-    as_versions(revisions, revisions.c.seq)
-    .where(revisions.c.session == SESSION, revisions.c.seq == SEQ)
-    .subquery()
 )
 
 MARK_AT = select(actions.c.mark).where(_ours, actions.c.seq == SEQ).scalar_subquery()
@@ -81,6 +50,7 @@ CHECK = Query(
     select(
         select(func.max(actions.c.seq)).where(_ours).scalar_subquery(),
         MARK_AT,
+        token_rows.c.last_revoked,
         _keyed.c.seq,
         _keyed.c.fingerprint,
     )
@@ -109,13 +79,22 @@ REACH = Query(
         revisions.c.session == SESSION, revisions.c.seq.between(bindparam("first"), bindparam("last"))
     )
 )
+_changing = (
+    select(events.c.slot)
+    .where(events.c.session == SESSION, events.c.slot > bindparam("slot"), events.c.changes_state)
+    .distinct()
+    .order_by(events.c.slot)
+    .limit(bindparam("most", type_=Integer))
+)
+COUNT_CHANGING = Query(select(func.count()).select_from(_changing.subquery()))
 
 
 class Check(NamedTuple):
-    """The head's seq, the mark at the seq that was asked about, and any action under the key."""
+    """The head's seq, the mark that was asked about, the token last revoked, and any keyed action."""
 
     head: int
     mark: str | None
+    last_revoked: str
     keyed_seq: int | None
     fingerprint: str | None
 
@@ -144,8 +123,8 @@ class Log:
 
     async def check(self, token: str, seq: int, key: str | None = None) -> Check | None:
         """All that a read or a refusal must confirm, in one query. None if the token is dead."""
-        for head, mark, *keyed in await self.fetch(CHECK, token=token, seq=seq, key=key):
-            return Check(head or 0, mark if seq else NO_MARK, *keyed)
+        for head, mark, *rest in await self.fetch(CHECK, token=token, seq=seq, key=key):
+            return Check(head or 0, mark if seq else NO_MARK, *rest)
         return None
 
     async def head(self) -> tuple[int, str]:
@@ -186,17 +165,26 @@ class Log:
             if sum(version.news is news for version in revised) == listing:
                 unlisted[news] = (await self.fetch(COUNT_REVISED, seq=first.seq, news=news))[0][0] - listing
         stamp = {name: own[name] for name in ("seq", "mark", "at", "kind")}
-        action = Action(**stamp, version=first, revised=revised, unlisted=unlisted)
+        replaced = next((version for row, version in others if row["part"] == REPLACED), None)
+        screens = {version.slot: later for row, version in others if (later := self._later_screen(row))}
+        if now is not first:
+            screens[now.slot] = now.screen
+        action = Action(
+            **stamp, version=first, revised=revised, unlisted=unlisted, replaced=replaced, screens=screens
+        )
         return Entry(action, now, sum([row["size"] for row, _ in parts]))
+
+    def _later_screen(self, row: Any) -> Screen | None:
+        return self.codec.screen(row["later"][1], int(row["later"][0])) if row["later"] else None
 
     async def every_version(self, slots: Sequence[int], head: int) -> list[Version]:
         """All that has stood in these slots, up to `head`."""
         return [version async for _, version in self.read(EVERY_VERSION, seqs=list(slots), head=head)]
 
-    async def written_by(self, seq: int) -> AsyncGenerator[Version]:
-        """Every version of an earlier slot that a revision wrote."""
-        async for _, version in self.read(WRITTEN_BY, seq=seq):
-            yield version
+    async def written_by(self, seq: int, head: int) -> AsyncGenerator[Version]:
+        """Every version of an earlier slot that a revision wrote, behind what has been hidden by `head`."""
+        async for row, version in self.read(WRITTEN_BY, seq=seq, head=head):
+            yield narrowed(version, self._later_screen(row))
 
     async def read(self, query: Query, **values: object) -> AsyncGenerator[tuple[Any, Version]]:
         """Each row of a query that `versions_in_chunks` made, with its version."""
@@ -225,7 +213,12 @@ class Log:
             (row["seq"] for row in await self.fetch(TO_REDO, head=head) if row["kind"] == "undo"), None
         )
 
-    async def reach(self, first: int, last: int) -> int:
-        """The lowest slot that the actions from `first` to `last` have written."""
+    async def reach(self, first: int, last: int) -> int | None:
+        """The lowest slot that the actions from `first` to `last` have revised."""
         lowest: int | None = (await self.fetch(REACH, first=first, last=last))[0][0]
-        return min(first, lowest or first)
+        return lowest
+
+    async def count_changing(self, after: int, most: int) -> int:
+        """How many of the slots past `after` have ever changed the state, counting no further than `most`."""
+        count: int = (await self.fetch(COUNT_CHANGING, slot=after, most=most))[0][0]
+        return count

@@ -9,7 +9,9 @@ from sqlalchemy import (
     Integer,
     Select,
     Table,
+    Text,
     and_,
+    any_,
     bindparam,
     func,
     or_,
@@ -18,7 +20,9 @@ from sqlalchemy import (
     true,
     union,
 )
+from sqlalchemy.dialects.postgresql import ARRAY
 
+from rollbook.history.log import Audience
 from rollbook.store.database import Query
 from rollbook.store.log import Log
 from rollbook.store.tables import SESSION, actions, events, revisions
@@ -29,6 +33,20 @@ class Filters(NamedTuple):
     type: str | None = None
     encounter: int | None = None
     round: int | None = None
+
+
+ADDITIONS = Query(
+    select(events.c.character, events.c.audience)
+    .where(events.c.session == SESSION, events.c.type == text("'character_added'"))
+    .where(events.c.seq <= bindparam("head"), events.c.character == any_(bindparam("ids", type_=ARRAY(Text))))
+    .order_by(events.c.seq)
+)
+
+
+async def added_hidden(log: Log, characters: list[str], head: int) -> set[str]:
+    """Those of the characters who were hidden when they were last added to the session, undone or not."""
+    audiences = dict(await log.fetch(ADDITIONS, ids=characters, head=head))
+    return {who for who, audience in audiences.items() if audience == Audience.GM}
 
 
 async def bounds(log: Log, filters: Filters, after: int, before: int) -> tuple[int, int]:
@@ -94,9 +112,7 @@ def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> 
         its = [events.c[name] == revisions.c[name] for name in ("session", "slot", "seq")]
         matching = select(true()).where(*its, or_(*(and_(true(), *match) for match in matches))).limit(1)
         placed = equal(revisions, "encounter", "round")
-        parts.append(
-            among(revisions, revisions.c.slot, revisions.c.standing, *placed, matching.scalar_subquery())
-        )
+        parts.append(among(revisions, revisions.c.slot, *placed, matching.scalar_subquery()))
     found = union(*parts).subquery()
     return Query(
         select(found.c.seq).order_by(found.c.seq.desc() if newest_first else found.c.seq).limit(limit)

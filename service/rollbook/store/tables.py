@@ -63,7 +63,8 @@ sessions = Table(
 # which is how the tokens in a dump come to need confirming.
 installation = table("installation", column("id", Uuid))
 
-# The unrevoked tokens. One works only in the installation that it is `confirmed_in`.
+# The unrevoked tokens. One works only in the installation that it is `confirmed_in`. All of a session's have
+# the same `last_revoked`, so an append learns of a revocation from the row that it has to lock anyway.
 tokens = Table(
     "access_tokens",
     metadata,
@@ -75,6 +76,7 @@ tokens = Table(
     Column("characters", ARRAY(Text), nullable=False),
     Column("created_at", Time, nullable=False, server_default=func.now()),
     Column("confirmed_in", Uuid),
+    Column("last_revoked", Key, nullable=False, server_default=""),
 )
 
 # These outlast their sessions and every restore, so that no backup can bring a revoked token back.

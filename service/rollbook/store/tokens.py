@@ -62,7 +62,10 @@ LOCK_SESSION = Query(
     select(sessions.c.id).where(sessions.c.id == SESSION, ~ERASED).with_for_update(key_share=True)
 )
 COUNT = Query(select(func.count()).where(_ours, tokens.c.role == bindparam("role")))
-ADD = Query(insert(tokens).values(**_given, confirmed_in=_here))
+_last_revoked = select(tokens.c.last_revoked).where(_ours).limit(1).scalar_subquery()
+ADD = Query(
+    insert(tokens).values(**_given, confirmed_in=_here, last_revoked=func.coalesce(_last_revoked, ""))
+)
 GRANT = Query(
     _token.add_columns(tokens.c.session, sessions.c.system)
     .join(sessions)
@@ -78,6 +81,9 @@ WORKING = Query(
 STANDING = Query(select(_erased, _confirmed).where(_named))
 REVOKE = Query(
     insert(revocations).from_select(["token", "session"], select(_revoked)).returning(revocations.c.token)
+)
+TELL_OTHERS = Query(
+    update(tokens).where(tokens.c.session == bindparam("of")).values(last_revoked=bindparam("token"))
 )
 CONFIRM, CONFIRM_ALL = Query(_confirm.where(tokens.c.session == bindparam("of"))), Query(_confirm)
 
@@ -131,7 +137,12 @@ async def not_working(database: Database, ids: Collection[str]) -> set[str]:
 
 
 async def revoke(database: Database, session: str, token: str) -> bool:
-    return bool(await database.fetch(REVOKE, session=session, token=token))
+    """It waits for any append that is under way, and every later one knows of it."""
+    async with database.connection() as connection, connection.transaction():
+        await LOCK_SESSION.run(connection, session=session)
+        if revoked := bool(await REVOKE.run(connection, session=session, token=token)):
+            await TELL_OTHERS.run(connection, of=session, token=token)
+    return revoked
 
 
 async def confirm(database: Database, session: str | None) -> int:

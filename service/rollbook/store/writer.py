@@ -33,11 +33,13 @@ def _append(*tables: str) -> Query:
     """Insert the actions that may follow their sessions' heads, and their rows of these tables.
 
     The primary key settles a race for a seq, and a unique index a race for an idempotency key. The
-    token's row is locked, so that a revocation is wholly before or wholly after the commit. An action
-    whose token is locked already loses, since every session in the batch would have to wait with it.
+    token's row is locked, so that any revocation in the session is wholly before or after the commit. An
+    action whose token is locked already loses, since every session in the batch would have to wait with it.
     """
     token = select(true()).where(
-        tokens.c.id == literal_column("(CAST(:tokens AS text[]))[ordinality]"), WORKS
+        tokens.c.id == literal_column("(CAST(:tokens AS text[]))[ordinality]"),
+        tokens.c.last_revoked == literal_column("(CAST(:revoked AS text[]))[ordinality]"),
+        WORKS,
     )
     may_follow = f"""({token} FOR SHARE SKIP LOCKED) AND (seq = 1 OR (CAST(:marks AS text[]))[ordinality] = (
         SELECT mark FROM actions WHERE session = wanted.session AND seq = wanted.seq - 1
@@ -54,11 +56,12 @@ APPEND, APPEND_REVISING = _append("events"), _append("revisions", "events")
 
 
 class Append(NamedTuple):
-    """One action's rows, to be written if the session's head is `mark` and `token` works."""
+    """One action's rows, to be written if `token` works, and `mark` and `last_revoked` are up to date."""
 
     session: str
     mark: str
     token: str
+    last_revoked: str
     rows: Rows
 
 
@@ -68,13 +71,14 @@ class Encoded(NamedTuple):
     session: str
     mark: str
     token: str
+    last_revoked: str
     actions: bytes
     revisions: bytes
     events: bytes
 
 
 def _encoded(append: Append, rows: Rows) -> Encoded:
-    return Encoded(append.session, append.mark, append.token, *[encode(table)[1:-1] for table in rows])
+    return Encoded(*append[:-1], *[encode(table)[1:-1] for table in rows])
 
 
 class Writer:
@@ -157,6 +161,7 @@ async def _write(connection: Connection, batch: list[Encoded]) -> set[str]:
             connection,
             marks=[append.mark for append in batch],
             tokens=[append.token for append in batch],
+            revoked=[append.last_revoked for append in batch],
             actions=b"[%s]" % b",".join([append.actions for append in batch]),
             revisions=b"[%s]" % b",".join(revisions),
             events=b"[%s]" % b",".join([append.events for append in batch if append.events]),

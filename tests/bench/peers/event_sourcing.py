@@ -13,7 +13,7 @@ from rollbook.chance import roll_die
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.log import Head
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import Viewer
 from rollbook.play.committing import stamp
 from rollbook.play.delivery import Delivery
 from rollbook_rules.registry import SYSTEMS

@@ -31,7 +31,7 @@ def refusals_of(operation: Operation, parameters: list[Schema]) -> Schema:
     statuses = set(operation.refusals)
     if operation.tokens:
         statuses |= {401, 403, 429, 503}
-    if parameters:
+    if parameters or operation.tokens:
         statuses.add(422)
     if any(parameter["in"] == "path" for parameter in parameters):
         statuses.add(404)

@@ -10,7 +10,7 @@ from rollbook.api.contract.schemas import Schema, name_of
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.log import Action
-from rollbook.history.screen import Viewer
+from rollbook.history.sight import Viewer
 from rollbook.history.views import show_action
 from rollbook_rules.core.messages import Actor, tag_of
 from rollbook_rules.core.odds import odds

@@ -72,7 +72,10 @@ OPERATIONS = {
     "revoke_token": Operation(),
     "confirm_tokens": Operation(),
     "list_systems": Operation(
-        (replies.Games,), tokens=(), links={"get_system": {"system": "$response.body#/systems/0/name"}}
+        (replies.Games,),
+        tokens=(),
+        refusals=(422,),
+        links={"get_system": {"system": "$response.body#/systems/0/name"}},
     ),
     "get_system": Operation((replies.GameDescription,), tokens=()),
     "check_health": Operation((replies.Health,), tokens=()),

@@ -10,6 +10,7 @@ from rollbook.api.contract.schemas import link
 from rollbook.history.log import Kind
 from rollbook.history.retelling import Conflict
 from rollbook.history.views import MAX_LISTED
+from rollbook.play.previews import Outlook
 from rollbook.play.totals import Totals
 from rollbook.store.sessions import Session
 from rollbook.store.tokens import ListedToken, Token
@@ -24,7 +25,6 @@ Event = Annotated[Any, Meta(extra_json_schema=link("Event"))]
 State = Annotated[Any, Meta(extra_json_schema=link("State"))]
 Changes = Annotated[Any, Meta(extra_json_schema=link("StateChanges"))]
 Catalogue = Annotated[Any, Meta(extra_json_schema=link("Catalogue"))]
-NoChanges = Annotated[Any, Meta(extra_json_schema={"anyOf": [link("StateChanges"), {"type": "null"}]})]
 JsonSchema = dict[str, Any]
 Time = Annotated[datetime, Meta(tz=True)]
 
@@ -105,6 +105,15 @@ class OddsPreview(Odds, tag="odds", tag_field="type"):
     changes: Annotated[Changes, Meta(description="What a `certain` command would change.")] = UNSET
 
 
+class WantedDie(Data):
+    """The die for which `faces[position]` is missing or impossible."""
+
+    sides: int | Literal["F"]
+    purpose: str
+    roller: str | None
+    position: int
+
+
 class Difference(Data):
     before: Version
     after: Version
@@ -113,17 +122,21 @@ class Difference(Data):
 class RevisionPreview(Data, tag="revision", tag_field="type"):
     """What a revision of the action `seq` would do.
 
-    `needs_roll` is the first action that would draw a new die. The `uncertain` ones after it, and the
-    `changes`, cannot be known until then.
+    `needs_roll` is the first action that would draw a new `die`, and the `uncertain` ones after it hang on
+    that. `revised` leaves them out, and `characters` and `changes` suppose middling throws for them.
+    `rewind` is the seq to rewind to instead, if later actions could not stay in their rounds.
     """
 
     seq: int
     revised: tuple[Difference, ...]
     revised_count: int
     conflicts: tuple[Conflict, ...]
+    rewind: int | None
     needs_roll: int | None
+    die: WantedDie | None
     uncertain: tuple[int, ...]
-    changes: NoChanges
+    characters: dict[str, Outlook]
+    changes: Changes
 
 
 class Options(Data):
@@ -190,22 +203,13 @@ class Health(Data):
     status: Literal["ok"]
 
 
-class WantedDie(Data):
-    """The die for which `faces[position]` was missing or impossible."""
-
-    sides: int | Literal["F"]
-    purpose: str
-    roller: str | None
-    position: int
-
-
 class Problem(Data):
     """An RFC 9457 problem. `code` is stable, and `detail` is for people.
 
     A 422 names its `errors`, with the `die` that entered faces lack, the `position` of a fault in dice
     notation and `suggestions` for it, the `points` of a sheet, or the `line` of an import. A 409 lists a
-    revision's `conflicts`, and a 412 has the session's present `seq` and `mark`. A refusal is `overrulable`
-    if the GM may send the command again with `overrule`.
+    revision's `conflicts`, and any seq to `rewind` to instead. A 412 has the session's present `seq` and
+    `mark`. A refusal is `overrulable` if the GM may send the command again with `overrule`.
     """
 
     type: str
@@ -221,5 +225,6 @@ class Problem(Data):
     line: int | UnsetType = UNSET
     overrulable: bool | UnsetType = UNSET
     conflicts: tuple[Conflict, ...] | UnsetType = UNSET
+    rewind: int | UnsetType = UNSET
     seq: int | UnsetType = UNSET
     mark: Mark | UnsetType = UNSET

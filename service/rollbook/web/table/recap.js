@@ -19,18 +19,19 @@ export async function showRecap(table) {
   const spans = await spansOf(table);
   const span = select(Object.keys(spans).map((name) => [name, name]));
   const format = select(FORMATS);
+  const own = table.session.as ?? table.you.role;
   // What the GM pastes is read by the players, so it starts without his secrets.
   const reader = select(
     [
       ["spectator", "The audience"],
-      ["", "Me"],
+      [own, "Me"],
     ],
-    table.isGm ? "spectator" : "",
+    table.isGm ? "spectator" : own,
   );
   const result = h("div", { class: "stack" });
 
   const update = coalesced(async () => {
-    const query = { ...spans[span.value], ...(reader.value && { as: reader.value }) };
+    const query = { ...spans[span.value], as: reader.value };
     const [text, { characters }] = await Promise.all([
       table.session.get("/recap", { ...query, format: format.value }),
       table.session.get("/totals", query),

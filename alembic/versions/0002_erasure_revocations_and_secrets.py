@@ -1,0 +1,150 @@
+"""Erased sessions that are kept for a while, revocations that outlast a restore, tokens to confirm,
+idempotency keys that belong to their senders, and screens that hide all of a secret.
+"""
+
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+# Rollbook 0.1.0 does not watch the schema. Without a table named `tokens` it answers 503, and so cannot
+# serve an erased session or a token that is not confirmed.
+STATEMENTS = """
+ALTER TABLE sessions ADD kept_until timestamptz;
+CREATE INDEX sessions_erased ON sessions (id) WHERE kept_until IS NOT NULL;
+
+CREATE MATERIALIZED VIEW installation AS SELECT gen_random_uuid() AS id;
+
+CREATE TABLE revocations (
+    token text COLLATE "C" PRIMARY KEY,
+    session text COLLATE "C" NOT NULL,
+    revoked_at timestamptz NOT NULL DEFAULT now()
+);
+INSERT INTO revocations SELECT id, session, revoked_at FROM tokens WHERE revoked_at IS NOT NULL;
+
+CREATE TABLE access_tokens (
+    id text COLLATE "C" PRIMARY KEY,
+    session text COLLATE "C" NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    hash bytea NOT NULL UNIQUE,
+    role text NOT NULL,
+    name text NOT NULL,
+    characters text[] NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    confirmed_in uuid,
+    last_revoked text COLLATE "C" NOT NULL DEFAULT ''
+);
+CREATE INDEX ix_access_tokens_session ON access_tokens (session);
+INSERT INTO access_tokens
+SELECT id, session, hash, role, name, characters, created_at, (SELECT id FROM installation)
+FROM tokens WHERE revoked_at IS NULL;
+DROP TABLE tokens;
+
+CREATE INDEX revisions_by_news ON revisions (session, seq, news, slot);
+ALTER TABLE revisions ALTER news SET STATISTICS 0
+"""
+
+KEYS = """
+UPDATE actions SET key = concat(screen->>'author', (
+    SELECT '/' || min(id) FROM access_tokens
+    WHERE session = actions.session AND role = 'gm' AND name = actions.actor->>'via'
+), ' ', key)
+WHERE key IS NOT NULL
+"""
+
+# The rest adds to screens what `rollbook.history.format_1` adds to those of an export. No event is changed.
+SECRECY = "array_position(ARRAY['private', 'gm'], {}->>'visibility')"
+REPAIRS = f"""
+UPDATE revisions AS its
+SET screen = CAST(its.screen AS jsonb) || jsonb_build_object('visibility', its.command->'visibility')
+FROM actions
+WHERE actions.session = its.session AND actions.seq = its.slot AND {SECRECY.format("its.command")}
+    > greatest(0, {SECRECY.format("its.screen")}, {SECRECY.format("actions.screen")});
+
+UPDATE revisions AS its SET screen = CAST(screen AS jsonb) || jsonb_build_object('cast', (
+    SELECT jsonb_object_agg(part.key, part.value ORDER BY earlier.seq)
+    FROM revisions AS earlier, json_each(earlier.screen->'cast') AS part
+    WHERE earlier.session = its.session AND earlier.slot = its.slot AND earlier.seq <= its.seq
+))
+WHERE EXISTS (
+    SELECT FROM revisions AS earlier, json_object_keys(earlier.screen->'cast') AS who
+    WHERE earlier.session = its.session AND earlier.slot = its.slot AND earlier.seq < its.seq
+    AND its.screen->'cast'->who IS NULL
+)
+"""
+SECRETS = """
+CREATE TEMPORARY TABLE secret_events AS
+SELECT session, slot, seq, encounter, round, visibility, position, type, "character",
+    type = 'encounter_started' AND data->>'name' IS NOT NULL AS named,
+    type IN ('rip.item_begun', 'rip.spell_begun') AS declares
+FROM (
+    SELECT session, seq AS slot, seq, encounter, round, screen->>'visibility' AS visibility FROM actions
+    UNION ALL SELECT session, slot, seq, encounter, round, screen->>'visibility' FROM revisions
+) AS versions JOIN events USING (session, slot, seq)
+WHERE visibility IS NOT NULL;
+
+CREATE TEMPORARY TABLE secret_effects AS
+SELECT session, "character", data->>'name' AS name, min(slot) AS since FROM events
+WHERE type = 'effect_set' AND data->'effect'->>'visible' = 'false'
+AND strpos(data->'effect'->>'modifiers', ' with ') = 0
+GROUP BY 1, 2, 3;
+
+INSERT INTO events (session, slot, seq, position, format, audience, changes_state, type, data)
+SELECT session, slot, seq, position, 1, 2, true, 'concealed', json_build_object(
+    'type', 'concealed', 'visibility', visibility, 'name', named,
+    'characters', coalesce(characters, CAST(ARRAY[] AS text[]))
+)
+FROM (
+    SELECT session, slot, seq, visibility, max(position) + 1 AS position, bool_or(named) AS named,
+    CASE WHEN bool_or(type = 'joined')
+        THEN array_agg("character" ORDER BY position) FILTER (WHERE type = 'rolled')
+        ELSE array_agg("character") FILTER (WHERE declares)
+    END AS characters
+    FROM secret_events GROUP BY 1, 2, 3, 4
+) AS secret
+WHERE named OR characters IS NOT NULL
+"""
+SCREENS = """
+UPDATE {table} SET screen = CAST(screen AS jsonb) || jsonb_build_object('parts', found.parts)
+FROM (
+    SELECT its.session, its.{slot} AS slot, its.seq,
+        jsonb_object_agg(events."character", begun.visibility ORDER BY begun.visibility DESC) AS parts
+    FROM {table} AS its
+    JOIN events ON (events.session, events.slot, events.seq) = (its.session, its.{slot}, its.seq)
+    JOIN secret_events AS begun ON begun.declares AND begun."character" = events."character"
+    AND (begun.session, begun.encounter, begun.round) = (its.session, its.encounter, its.round)
+    WHERE events.type IN ('rip.item_used', 'rip.spell_cast')
+    AND its.command->>'type' IN ('rip.next_step', 'rip.next_round')
+    GROUP BY 1, 2, 3
+) AS found
+WHERE ({table}.session, {table}.{slot}, {table}.seq) = (found.session, found.slot, found.seq);
+
+UPDATE {table} SET screen = CAST(screen AS jsonb) || jsonb_build_object('effects', found.effects)
+FROM (
+    SELECT session, slot, seq, jsonb_object_agg("character", names) AS effects
+    FROM (
+        SELECT session, slot, seq, "character", jsonb_agg(DISTINCT name) AS names
+        FROM secret_effects JOIN events USING (session, "character")
+        WHERE slot >= since GROUP BY 1, 2, 3, 4
+    ) AS borne
+    GROUP BY 1, 2, 3
+) AS found
+WHERE ({table}.session, {table}.{slot}, {table}.seq) = (found.session, found.slot, found.seq)
+"""
+
+
+def upgrade() -> None:
+    # A revocation by a running 0.1.0 must come before the copying, or not at all.
+    op.execute("LOCK sessions, tokens")
+    statements = [
+        STATEMENTS,
+        *(f"ALTER TABLE {table} DISABLE TRIGGER append_only" for table in ("actions", "revisions")),
+        KEYS,
+        REPAIRS,
+        SECRETS,
+        SCREENS.format(table="actions", slot="seq"),
+        SCREENS.format(table="revisions", slot="slot"),
+        "DROP TABLE secret_events, secret_effects",
+        *(f"ALTER TABLE {table} ENABLE TRIGGER append_only" for table in ("actions", "revisions")),
+    ]
+    for statement in ";".join(statements).split(";"):
+        op.execute(statement)

@@ -1,0 +1,194 @@
+"""How the turn passes: by the order of initiative, or to where it went before history was revised.
+
+Hidden combatants take no visible time. The turn goes past them, and they are left `due`, for the GM to play.
+"""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from rollbook_rules.core import effects
+from rollbook_rules.core.encounters import next_round, running
+from rollbook_rules.core.messages import Event
+from rollbook_rules.core.secrecy import Public, Subject
+from rollbook_rules.core.timing import Place
+from rollbook_rules.phil import initiative
+from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
+
+
+class TurnBegan(Event, tag="phil.turn_began"):
+    """The first turn of a round renews everyone's defence rolls.
+
+    `waiting` lists those still to act in the round, where a revision has left that other than the order says.
+    """
+
+    character: Public[Subject]
+    first_of_round: bool = False
+    waiting: tuple[str, ...] | None = None
+
+    wording = "It is {character}'s turn."
+    shows_afterwards = marks_time = True
+
+    def apply(self, state: PhilState) -> PhilState:
+        encounter: PhilEncounter = running(state)
+        return state.change_encounter(
+            turn=self.character,
+            waiting=encounter.after(self.character) if self.waiting is None else self.waiting,
+            parries={} if self.first_of_round else encounter.parries,
+        )
+
+
+class TurnDue(Event, tag="phil.turn_due"):
+    """A hidden combatant's turn has come. Play does not wait for it."""
+
+    character: Subject
+
+    wording = "{character} is due to act first."
+    marks_time = True
+
+    def apply(self, state: PhilState) -> PhilState:
+        encounter: PhilEncounter = running(state)
+        turn = None if encounter.turn == self.character else encounter.turn
+        return state.change_encounter(turn=turn, due=(*encounter.due, self.character))
+
+
+class TurnEnded(Event, tag="phil.turn_ended"):
+    character: Public[Subject]
+
+    wording = "{character}'s turn ends."
+    shows_afterwards = marks_time = True
+
+    def apply(self, state: PhilState) -> PhilState:
+        due = running(state).due
+        if self.character in due:
+            return state.change_encounter(due=tuple([who for who in due if who != self.character]))
+        return state.change_encounter(turn=None)
+
+
+class Turn(NamedTuple):
+    """The phase of a round. The `holder` is `fit` if the turn would not go past it."""
+
+    holder: str | None
+    fit: bool
+    waiting: tuple[str, ...]
+    due: tuple[str, ...]
+
+
+def phase(state: PhilState) -> Turn:
+    encounter: PhilEncounter = running(state)
+    turn = encounter.turn
+    return Turn(turn, turn is not None and takes_turns(state, turn), encounter.waiting, encounter.due)
+
+
+def takes_turns(state: PhilState, combatant: str) -> bool:
+    """The turn goes past the hidden and the downed, unless that would leave it nobody to go to."""
+
+    def obstacles(who: str) -> tuple[bool, bool]:
+        return state.characters[who].hidden, state.characters[who].is_down
+
+    own = obstacles(combatant)
+    return not any(own) or all(own <= obstacles(other) for other in running(state).order)
+
+
+def pass_on(table: PhilTable, holder: str | None) -> None:
+    if holder:
+        effects.pass_turn_edge(table, holder, "end")
+    begin_next(table, last=holder)
+
+
+def end_due(table: PhilTable, combatant: str) -> None:
+    """End a combatant's turn, if it is due."""
+    if combatant in running(table.state).due:
+        table.record(TurnEnded(character=combatant))
+        effects.pass_turn_edge(table, combatant, "end")
+
+
+def begin_next(table: PhilTable, from_the_top: bool = False, last: str | None = None) -> None:
+    """Give the turn to whoever comes after `last`, in this round or the next."""
+    until, encounter = table.until, running(table.state)
+    queue = encounter.order if from_the_top else encounter.waiting
+    stays = until is not None and not (until.present and _heir(table.state, until) is None)
+    if (until and (until.round or 0) > encounter.round) or not (stays or _first(table.state, queue)):
+        _end_round(table, queue, last)
+        queue, from_the_top = running(table.state).order, True
+    heir = until and until.round == running(table.state).round and _heir(table.state, until, from_the_top)
+    if heir := heir or _first(table.state, queue):
+        _begin(table, heir, queue, from_the_top)
+
+
+def is_behind(table: PhilTable, until: Place) -> bool:
+    """Whether the turn has to pass for play to reach the place."""
+    encounter: PhilEncounter = running(table.state)
+    if not encounter.order or any(isinstance(event, TurnBegan) for event in table.events):
+        return False
+    if encounter.round != until.round:
+        return encounter.round < (until.round or 0)
+    if heir := _heir(table.state, until):
+        return heir != encounter.turn
+    return until.present and until.phase.holder is not None
+
+
+def catch_up(table: PhilTable, until: Place) -> None:
+    if is_behind(table, until):
+        pass_on(table, running(table.state).turn)
+    for combatant in running(table.state).due:
+        if (
+            combatant not in (*until.phase.due, until.phase.holder)
+            and running(table.state).round == until.round
+        ):
+            end_due(table, combatant)
+
+
+def _heir(state: PhilState, until: Place, first_of_round: bool = False) -> str | None:
+    """Who has the turn at the place. If that turn no longer comes, whoever was next in its round."""
+    encounter: PhilEncounter = running(state)
+    turn: Turn = until.phase
+    if encounter.round == until.round and encounter.turn in turn.waiting and not first_of_round:
+        # Play has gone past it already.
+        return encounter.turn
+    if turn.holder in encounter.initiative and (not turn.fit or takes_turns(state, turn.holder)):
+        return turn.holder
+    return _first(state, [who for who in turn.waiting if who in encounter.initiative])
+
+
+def _first(state: PhilState, queue: Sequence[str]) -> str | None:
+    return next((who for who in queue if takes_turns(state, who)), None)
+
+
+def _begin(table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bool) -> None:
+    until, place = table.until, queue.index(heir) if heir in queue else 0
+    # With initiative amended, some whom the order puts earlier have their actions later.
+    owed = {*until.phase.waiting} if until and until.round == running(table.state).round else set()
+    for who in queue[:place]:
+        if who not in owed:
+            _go_past(table, who)
+    end_due(table, heir)
+    waiting = (*[who for who in queue[:place] if who in owed], *[who for who in queue[place:] if who != heir])
+    usual = waiting == running(table.state).after(heir)
+    table.record(TurnBegan(character=heir, first_of_round=first_of_round, waiting=None if usual else waiting))
+    effects.pass_turn_edge(table, heir, "start")
+
+
+def _go_past(table: PhilTable, who: str) -> None:
+    end_due(table, who)
+    character, until = table.state.characters[who], table.until
+    is_due = not character.is_down and (character.hidden or bool(until and who in until.phase.due))
+    if is_due:
+        table.record(TurnDue(character=who))
+    effects.pass_turn_edge(table, who, "start")
+    if not is_due:
+        effects.pass_turn_edge(table, who, "end")
+
+
+def _end_round(table: PhilTable, queue: Sequence[str], last: str | None) -> None:
+    """A turn that is still due lapses, unless the round's last move is what pre-empted it."""
+    encounter: PhilEncounter = running(table.state)
+    before = encounter.order[: encounter.order.index(last)] if last and encounter.due else ()
+    spared = {*takewhile(lambda who: not takes_turns(table.state, who), reversed(before))}
+    for who in encounter.due:
+        if who not in spared and who != last:
+            end_due(table, who)
+    for who in queue:
+        _go_past(table, who)
+    next_round(table)
+    initiative.reorder(table)

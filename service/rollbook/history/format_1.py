@@ -1,0 +1,153 @@
+"""What format 1 needs to become format 2: dice keys that hold no names, and screens that hide enough."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from rollbook.history.log import Audience, Screen, Version
+from rollbook.history.screen import most_secret
+from rollbook_rules.core.effects import EffectSet
+from rollbook_rules.core.encounters import Concealed
+from rollbook_rules.core.messages import Command, Event, Visibility, tag_of
+from rollbook_rules.core.secrecy import named, parties
+
+_NAMED_KEY = re.compile(r"(?P<stem>.*/(?:tester|roller|learner))/(?P<rest>\d+/\d+)", re.DOTALL)
+# A role may also be a character's id.
+_FIXED = (
+    "the roll", "initiative", "primary attribute", "secondary attribute",
+    "order", "spell order", "spell", "blood loss", "soul",
+)  # fmt: skip
+_DECLARATIONS = ("rip.item_begun", "rip.spell_begun")
+_COMPLETIONS = ("rip.item_used", "rip.spell_cast")
+
+
+def drop_last_seen(event: dict[str, Any], game: str) -> dict[str, Any]:
+    return event | {
+        "encounter": {name: value for name, value in event["encounter"].items() if name != "last_seen"}
+    }
+
+
+def rekey_dice(version: dict[str, Any], game: str) -> dict[str, Any]:
+    """A test's or a skill's dice were keyed by its name. The version's events say which are in use.
+
+    The rest belong to other versions of the slot, which keep them.
+    """
+    old = version["dice"]
+    dice = {
+        key: face
+        for key, face in old.items()
+        if not (found := _NAMED_KEY.fullmatch(key)) or found["stem"].rpartition("/")[0] in _FIXED
+    }
+    dice |= {new: old[key] for key, new in _keys_in_use(version) if key in old}
+    return version | {"dice": dice}
+
+
+def _keys_in_use(version: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    command, events = version["command"]["type"], version["events"]
+    if command in ("rip.test", "phil.use_skill"):
+        kind, role, sides = ("test", "tester", 6) if command == "rip.test" else ("skill", "roller", 20)
+        for purpose in [event["purpose"] for event in events if event["type"] == "rolled"]:
+            for n in range(1, len(version["dice"]) + 1):
+                yield f"{purpose}/{role}/{sides}/{n}", f"{kind}/{role}/{sides}/{n}"
+    if command == "phil.advance":
+        attempt, raising, ordinals = 0, False, defaultdict[str, int](int)
+        for event in events:
+            if event["type"] == "rolled" and event["purpose"].startswith("raising "):
+                attempt, ordinals[event["purpose"]] = attempt + 1, ordinals[event["purpose"]] + 1
+                yield (
+                    f"{event['purpose']}/learner/6/{ordinals[event['purpose']]}",
+                    f"raising/attempt {attempt}/6/1",
+                )
+            elif event["type"] == "phil.skill_raised":
+                attempt += not raising
+            elif event["type"] == "phil.attempt_lapsed":
+                attempt += event["why"] != "it is at the top of the scale"
+            raising = (
+                event["type"] == "tested" and event["success"] and event["purpose"].startswith("raising ")
+            )
+
+
+class Screening:
+    """It adds to the versions of an export, in order, what their secrecy needs from those before them.
+
+    Migration 0002 does the same to the rows of a database.
+    """
+
+    def __init__(self) -> None:
+        self._first_visibilities: dict[int, Visibility] = {}
+        self._revised_casts: dict[int, dict[str, Any]] = {}
+        self._effects: dict[str, dict[str, int]] = defaultdict(dict)
+        self._declarations: dict[tuple[str, int | None, int | None], Visibility] = {}
+
+    def complete(self, version: Version) -> Version:
+        if not isinstance(version.command, Command):
+            return version
+        screen = self._repaired(version, version.command.visibility)
+        self._learn(version, screen.visibility)
+        parts = {
+            who: visibility
+            for event in version.events
+            if tag_of(type(event)) in _COMPLETIONS
+            and version.command.only_advances
+            and (who := parties(event)[0])
+            if (visibility := self._declarations.get((who, version.encounter, version.round)))
+        }
+        effects = {
+            who: names
+            for who in screen.cast
+            if (names := tuple([name for name, since in self._effects[who].items() if since <= version.slot]))
+        }
+        version = replace(version, screen=replace(screen, parts=parts, effects=effects))
+        if concealed := _concealed(version.events, screen.visibility):
+            return replace(
+                version, events=(*version.events, concealed), audiences=(*version.audiences, Audience.GM)
+            )
+        return version
+
+    def _repaired(self, version: Version, sent_as: Visibility) -> Screen:
+        """The undo of an amend could leave a later amend's command behind the first version's screen."""
+        screen, slot = version.screen, version.slot
+        if version.seq == slot:
+            if screen.visibility != "public":
+                self._first_visibilities[slot] = screen.visibility
+            return screen
+        cast = self._revised_casts[slot] = self._revised_casts.get(slot, {}) | screen.cast
+        missing = {who: cast[who] for event in version.events for who in named(event) if who in cast}
+        first = self._first_visibilities.get(slot, "public")
+        visibility = (
+            screen.visibility
+            if most_secret(first, sent_as) == first
+            else most_secret(screen.visibility, sent_as)
+        )
+        return replace(screen, cast=missing | screen.cast, visibility=visibility)
+
+    def _learn(self, version: Version, visibility: Visibility) -> None:
+        for event in version.events:
+            if isinstance(event, EffectSet) and not event.effect.visible:
+                if not any(" with " in stat for stat in event.effect.modifiers):
+                    known = self._effects[event.character]
+                    known[event.name] = min(known.get(event.name, version.slot), version.slot)
+            elif (
+                tag_of(type(event)) in _DECLARATIONS and visibility != "public" and (who := parties(event)[0])
+            ):
+                key = who, version.encounter, version.round
+                self._declarations[key] = most_secret(self._declarations.get(key, visibility), visibility)
+
+
+def _concealed(events: tuple[Event, ...], visibility: Visibility) -> Concealed | None:
+    if visibility == "public":
+        return None
+    kinds = [tag_of(type(event)) for event in events]
+    leaving_secrets = (*_DECLARATIONS, *["rolled"] * ("joined" in kinds))
+    characters = [
+        parties(event)[0] or "" for event, kind in zip(events, kinds, strict=True) if kind in leaving_secrets
+    ]
+    name = "encounter_started" in kinds and getattr(events[0], "name", None) is not None
+    return (
+        Concealed(visibility=visibility, name=name, characters=tuple(characters))
+        if characters or name
+        else None
+    )
