@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin:/usr/sbin
 
-.PHONY: demo test lint bench faults soak contracts lock
+.PHONY: demo test lint bench faults soak properties contracts lock
 
 demo: .venv/installed
 	$(BIN)/rollbook serve --demo
@@ -24,6 +24,9 @@ bench: .venv/installed tests/bench/peers/node_modules/.package-lock.json
 
 faults soak: .venv/installed
 	$(BIN)/python -m tests.operations.$@
+
+properties: .venv/installed
+	PROPERTY_RUNS=$(or $(RUNS),100) $(BIN)/pytest -n 2 tests/service/properties
 
 contracts: .venv/installed
 	$(BIN)/python -m tests.contract.samples

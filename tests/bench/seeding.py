@@ -17,6 +17,7 @@ from rollbook.store.database import Database
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
 from tests.rules.game import GM
+from tests.rules.phil import book
 from tests.servers import Seat, sql
 
 PHIL = SYSTEMS["phil"]
@@ -54,6 +55,14 @@ def campaign(characters, events, seasoned=True):
             yield stamp("undo", replace(version, slot=seq, seq=seq, dice={}, **undo), (undone,))
         else:
             state = after
+
+
+def chatter(length):
+    """Jak, and then notes, which are the quickest actions to write."""
+    state, note = PHIL.initial_state(), parsed({"type": "note", "text": "The road goes on."})
+    for seq in range(1, length + 1):
+        version, state = decide(PHIL, state, note if seq > 1 else parsed(book.JAK), GM, seq, None)
+        yield stamp("play", version)
 
 
 async def stored(url, actions):

@@ -16,13 +16,30 @@ GAMES = 8
 LENGTH = 400
 # What random play seldom or never does. Each follows the opening.
 RARITIES = {
-    "phil": [{"type": "phil.edit_character", "character": "h1", "hidden": False}],
+    "phil": [
+        {"type": "phil.edit_character", "character": "h1", "hidden": False},
+        {"type": "start_encounter", "characters": ["p1", "n1"], "visibility": "gm"},
+    ],
     "rip": [
         {"type": "rip.edit_character", "character": "h1", "hidden": False},
         {"type": "damage", "character": "p1", "amount": 4},
         {"type": "rip.bandage", "healer": "p2", "patient": "p1", "faces": [5]},
         {"type": "rip.rest", "characters": ["p1"], "healer": "p2"},
         {"type": "remove_character", "character": "p2"},
+        {"type": "rip.define", "spells": [{"name": "Doom", "attack_strength": 1000}]},
+        {"type": "start_encounter", "characters": ["n2", "h1"]},
+        *(
+            {
+                "type": "rip.cast",
+                "caster": who,
+                "spell": "Doom",
+                "targets": ["n1"],
+                "overrule": True,
+                "visibility": "gm",
+            }
+            for who in ("n2", "h1")
+        ),
+        {"type": "rip.next_round"},
     ],
 }
 

@@ -12,7 +12,20 @@ FOLDERS = {int(path.name): path for path in sorted(Path(__file__).parent.glob("[
 
 
 def sessions_of(format):
-    return json.loads(gzip.decompress((FOLDERS[format] / "expected.json.gz").read_bytes()))["sessions"]
+    sessions = json.loads(gzip.decompress((FOLDERS[format] / "expected.json.gz").read_bytes()))["sessions"]
+    if format == 1:
+        _keep_what_format_1_leaked(**sessions)
+    return sessions
+
+
+def _keep_what_format_1_leaked(rip, phil, fork):
+    """It told of a secret attack, its answer and an invisible effect, and stood still for a hidden turn."""
+    rip["states"]["spectator"]["29"]["waiting_attacks"][0]["attacker"] = None
+    story = dict(rip["story"]["spectator"]) | {29: "Something attacks Mira, who must answer."}
+    rip["story"]["spectator"] = [[seq, text] for seq, text in story.items() if seq not in (30, 62, 63)]
+    for session, seq in ((phil, "20"), (fork, "19"), (fork, "20")):
+        state = session["states"]["spectator"][seq]
+        state["encounter"]["turn"], state["waiting_for"] = "n1", ["n1"]
 
 
 def seat(server, session, role="gm"):

@@ -4,11 +4,11 @@ from tests.rules.phil.moves import GOBLIN, MEND, opening
 
 # The purpose and the role in a die's key, for each place where the rules roll.
 DICE = {
-    "the roll/roller", "Lockpicking/roller", "initiative/p1",
+    "the roll/roller", "skill/roller", "initiative/p1",
     "attack/attacker", "defence/target", "damage/attacker", "attack/attacker 2", "damage/attacker 2",
     "casting/caster", "resistance/target", "resistance/target 2", "damage/caster", "healing/caster",
     "chance of effect/target",
-    "primary attribute/learner", "secondary attribute/learner", "raising Runes ᚠ/learner",
+    "primary attribute/learner", "secondary attribute/learner", "raising/attempt 1",
 }  # fmt: skip
 SURE = [{"name": "a sure thing", "value": 40}]
 RUNES = {"name": "Runes ᚠ", "attributes": ["charisma", "agility", "strength"], "cost": 1.5}

@@ -7,7 +7,7 @@ from tests.rules.rip.moves import GOBLIN, MAIL, SHEETS, SPELLS
 
 # The purpose and the role in a die's key, for each place where the rules roll.
 DICE = {
-    "the roll/roller", "will/tester", "order/p1", "spell order/p2", "spell/caster",
+    "the roll/roller", "test/tester", "order/p1", "spell order/p2", "spell/caster",
     "to hit/attacker", "to hit/attacker 2", "to hit/target",
     "location/attacker", "location/harm 1", "location/p2 at target 1",
     "damage/attacker", "damage/harm 1", "damage/caster at target 1", "damage/p2 at target 1",

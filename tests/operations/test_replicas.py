@@ -126,3 +126,18 @@ def test_an_erased_session_dies_on_the_process_that_has_it_cached(here, there):
         assert there.request("GET", "/state").status_code == 401
         assert close_code(feed) == 4401
     assert sql(here.server.database, "SELECT FROM actions WHERE session = $1", here.session) == []
+
+
+@pytest.mark.parametrize("writer", [0, 1])
+@pytest.mark.parametrize("bot", [False, True])
+def test_no_action_after_a_revocation_reaches_the_token_on_any_process(pair, here, there, writer, bot):
+    for _ in range(10):
+        player = here.invite("player").at(there.server)
+        with there.watch(**{"as": player.token_id}) if bot else player.watch() as feed:
+            # The hint that this sends holds back the revocation's.
+            here.do(ROLL)
+            feed.actions(1)
+            here.request("DELETE", f"/tokens/{player.token_id}")
+            here.at(pair[writer]).do("note", text="Now that he has gone…")
+            there.state()
+            assert close_code(feed) == 4401

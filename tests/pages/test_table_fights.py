@@ -88,12 +88,14 @@ async def test_a_fight_in_rip_is_played_from_an_empty_table(visitor, rip):
         await add_to(form, "Skills", "melee", "4")
         await add_to(form, "Weapons", weapon)
         await submit(table, "Add")
-    assert [rip["orc"][part] for part in ("npc", "skills", "ready")] == [True, {"melee": 4}, ["Axe"]]
+    _, orc = rip.state()["characters"]
+    assert "orc" not in orc, "An NPC's id would outlast a disguise."
+    assert [rip[orc][part] for part in ("npc", "skills", "ready")] == [True, {"melee": 4}, ["Axe"]]
     await button(table, "Start encounter").click()
     await submit(table, "Start")
     await table.get_by_label("Physical dice").check()
 
-    await aim(table, "orc", "Strike: Axe", "thrud")
+    await aim(table, orc, "Strike: Axe", "thrud")
     await button(table, "Confirm: Strike: Axe").click()
     await throw(table, 6, 5, 3, 2)
     await both_show(pages, "thrud", "2/3")
@@ -198,3 +200,33 @@ async def test_an_undo_names_the_later_actions_that_fall_with_it(visitor, phil):
     await expect(top_dialog(table).locator("li.fault b")).to_have_text(["#4", "#5", "#6"])
     await submit(table, "Undo, and undo the conflicts")
     await expect(card(table, "ace")).to_have_count(0)
+
+
+async def test_the_gm_sees_what_hangs_on_a_new_die_and_throws_it(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
+    tavern(phil).do(BLOW, faces=[4])
+    table = await sit(visitor, phil)
+    await button(table, "Amend #7").click()
+    await field(top_dialog(table), "Style").select_option("Thrust")
+    await button(table, "Preview").click()
+    dialog = top_dialog(table)
+    await expect(dialog).to_contain_text("Action #7 needs a new d6 for damage, rolled by Jak Snide.")
+    await expect(dialog.locator("li", has_text="HP 65 →")).to_contain_text("on middling dice")
+    await field(dialog, "Your own dice").fill("7")
+    await expect(dialog).to_contain_text("7 is not a face of a d6")
+    await field(dialog, "Your own dice").fill("6")
+    await expect(dialog.locator("li", has_text="HP 65 →")).to_have_text("Ace HP 65 → 56, now hurt")
+    assert await visitor.barriers(table) == []
+    await submit(table, "Amend")
+    await expect(health(table, "ace")).to_have_text("56/65")
+
+
+async def test_undoing_the_end_of_a_round_offers_a_rewind(visitor, phil):
+    tavern(phil).do("phil.end_turn")
+    phil.do(book.GARY_THRUSTS)
+    table = await sit(visitor, phil)
+    await button(table, "Undo #7").click()
+    await button(top_dialog(table), "Rewind to #6").click()
+    await expect(table.locator("dialog")).to_have_count(2)
+    await submit(table, "Rewind")
+    await expect(table.locator("#encounter h2")).to_contain_text("Round 1")

@@ -2,13 +2,9 @@
 
 from playwright.async_api import expect
 
-from rollbook.history.deciding import decide
-from rollbook.play.committing import stamp
-from tests.bench.seeding import PHIL, parsed, stored
+from tests.bench.seeding import chatter, stored
 from tests.pages.scenes import link
 from tests.pages.tabletop import button, entry, ready, sit
-from tests.rules.game import GM
-from tests.rules.phil import book
 from tests.servers import Seat
 
 PAGE = 30
@@ -18,14 +14,6 @@ COST = """() => {
   const bytes = asked.reduce((sum, {decodedBodySize}) => sum + decodedBodySize, 0);
   return {bytes, elements: document.querySelectorAll("*").length};
 }"""
-
-
-def chatter(length):
-    """Jak, and then notes, which are the quickest actions to write."""
-    state, note = PHIL.initial_state(), parsed({"type": "note", "text": "The road goes on."})
-    for seq in range(1, length + 1):
-        version, state = decide(PHIL, state, note if seq > 1 else parsed(book.JAK), GM, seq, None)
-        yield stamp("play", version)
 
 
 async def session_of(server, length):

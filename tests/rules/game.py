@@ -73,7 +73,7 @@ class Game:
         return msgspec.json.decode(body, type=self.vocabulary.any_command)
 
     def do(self, kind, /, actor=GM, **fields):
-        command = self.parse(kind, **fields).resolved(self.state)
+        command = self.parse(kind, **fields).resolved(self.state, actor.role != "gm")
         dice = Dice(lambda sides: self.random.randint(1, sides), command.faces)
         table = Table(self.system, self.state, actor, self.slot + 1, dice)
         try:

@@ -1,7 +1,10 @@
 """Sessions, tokens and the four roles."""
 
+import json
+
 import pytest
 from websockets import ConnectionClosed
+from websockets.sync.client import connect
 
 from tests.rules.phil import book
 from tests.servers import ADMIN_TOKEN, Seat, bearer, sql
@@ -102,3 +105,61 @@ def test_sessions_are_listed_page_by_page(server):
         page = server.admin("GET", "/v1/sessions", params={"after": page["next"], "limit": 3}).json()
         listed += [session["id"] for session in page["sessions"]]
     assert listed[-5:] == made
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("GET", "/state"),
+        ("GET", "/recap"),
+        ("GET", ""),
+        ("POST", "/actions"),
+        ("DELETE", ""),
+        ("POST", "/tokens"),
+    ],
+)
+@pytest.mark.parametrize(("query", "field"), [("seen_as=spectator", "seen_as"), ("as=spectator&as=gm", "as")])
+def test_a_query_parameter_that_is_unknown_or_repeated_is_refused(phil, method, path, query, field):
+    reply = phil.request(method, f"{path}?{query}", json={"type": "note", "text": "Hello."})
+    assert (reply.status_code, reply.json()["errors"][0]["field"]) == (422, field)
+    assert phil.state()["seq"] == 0
+
+
+@pytest.mark.parametrize(("query", "hello"), [("seen_as=spectator", {}), ("as=spectator", {"as": "gm"})])
+def test_a_feed_whose_view_is_in_doubt_is_refused(server, phil, query, hello):
+    address = f"ws{server.url[4:]}{phil.path}/feed?{query}"
+    with connect(address, proxy=None) as socket, pytest.raises(ConnectionClosed, match="4400"):
+        socket.send(json.dumps({"token": phil.token} | hello))
+        socket.recv(10)
+
+
+def test_as_binds_every_route(server, phil):
+    player, new = phil.invite("player"), {"role": "gm", "name": "Mine"}
+    calls = [
+        ("POST", "/tokens", new),
+        ("GET", "/tokens", None),
+        ("DELETE", f"/tokens/{player.token_id}", None),
+        ("POST", "/confirmations", None),
+        ("GET", "/export", None),
+        ("POST", "/forks", {}),
+        ("POST", "/previews", {"type": "undo"}),
+        ("PATCH", "", {"erased": True}),
+        ("DELETE", "", None),
+    ]
+    for view in (player.token_id, "player", "spectator"):
+        for method, path, body in calls:
+            assert phil.request(method, path, json=body, params={"as": view}).status_code == 403, (view, path)
+        assert server.admin("POST", f"{phil.path}/tokens", json=new, params={"as": view}).status_code == 403
+
+
+def test_a_recap_for_posting_takes_the_spectators_view_unless_asked(phil):
+    player = phil.invite("player")
+    player.do("note", text="Between us", visibility="private")
+
+    def tells(seat, **params):
+        return "Between us" in seat.request("GET", "/recap", params=params).text
+
+    for seat, own in ((phil, "gm"), (player, "player")):
+        assert tells(seat)
+        for format in ("markdown", "bbcode"):
+            assert not tells(seat, format=format) and tells(seat, format=format, **{"as": own})

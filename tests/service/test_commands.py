@@ -49,11 +49,19 @@ def test_a_repeat_is_answered_before_any_refusal(phil):
     assert (again.status_code, again.json()) == (201, first.json())
 
 
-def test_a_repeat_is_answered_in_the_callers_own_view(phil):
+def test_a_repeat_is_answered_in_the_view_that_it_asks_for(phil):
     secret = ROLL | {"visibility": "gm"}
     phil.post(secret, headers={"Idempotency-Key": "k"})
-    again = phil.invite("player").post(secret, headers={"Idempotency-Key": "k"}).json()
+    again = phil.post(secret, headers={"Idempotency-Key": "k"}, params={"as": "spectator"}).json()
     assert (again["seq"], again["events"]) == (1, [])
+
+
+def test_a_key_belongs_to_its_sender(phil):
+    ann, bob = phil.invite("player"), phil.invite("player")
+    senders = [(ann, {}), (bob, {}), (phil, {}), (phil, {"as": ann.token_id}), (phil, {"as": bob.token_id})]
+    for _ in ("first", "again"):
+        replies = [seat.post(ROLL, headers={"Idempotency-Key": "1"}, params=view) for seat, view in senders]
+        assert [reply.json()["seq"] for reply in replies] == [1, 2, 3, 4, 5]
 
 
 def test_a_refused_command_does_not_use_up_its_key(phil):

@@ -1,4 +1,7 @@
-"""Play and revise at random, and always agree with a model that decides everything again from nothing."""
+"""Play and revise at random, and always agree with a model that decides everything again from nothing.
+
+The model knows nothing of time, so these games have no encounters. `properties/` has the fights.
+"""
 
 import json
 import os
@@ -92,7 +95,9 @@ class History(RuleBasedStateMachine):
         self.states = [self.gm.state()]
 
     def move(self, rng, state):
-        return {name: value for name, value in self.moves.random_move(rng, state).items() if name != "faces"}
+        while (move := self.moves.random_move(rng, state))["type"] == "start_encounter":
+            pass
+        return {name: value for name, value in move.items() if name not in ("faces", "visibility")}
 
     def accept(self, reply, story, command):
         action = reply.json()

@@ -114,13 +114,7 @@ def test_a_critical_is_called_after_the_roll(gm):
 def test_a_die_that_was_never_drawn_is_rolled_now_marked_and_kept(gm):
     miss = gm.do(CHOP, faces=[10, 9])
     amend = {"type": "amend", "seq": miss["seq"], "command": CHOP | {"style": "thrust"}}
-    later = gm.do(ROLL)
-    preview = gm.preview(amend)
-    assert (preview["needs_roll"], preview["uncertain"], preview["changes"]) == (
-        miss["seq"],
-        [later["seq"]],
-        None,
-    )
+    assert gm.preview(amend)["needs_roll"] == miss["seq"]
     gm.do(amend)
     first = rolls(told(gm, miss["seq"]))
     assert [roll["late"] for roll in first] == [False, False, True]
@@ -226,3 +220,71 @@ async def test_a_revision_of_thousands_of_actions_is_whole_and_one_past_the_limi
     assert gm.state(at=amend["seq"])["characters"] == gm.state()["characters"] != before["characters"]
     gm.do("undo", seq=amend["seq"])
     assert gm.state()["characters"] == before["characters"]
+
+
+def test_a_test_keeps_its_dice_whatever_is_tested(rip):
+    test = {"type": "rip.test", "character": "ann", "using": "strength"}
+    rip.do("rip.add_character", id="ann", name="Ann", abilities={"strength": 5})
+    rip.do(test, faces=[6, 4])
+    rip.do("amend", seq=2, command=test | {"using": "endurance"})
+    (roll,) = rolls(told(rip, 2))
+    assert (roll["faces"], roll["total"], roll["entered"]) == ([6, 4], 10, True)
+
+
+def test_correcting_a_skills_name_keeps_its_dice(phil):
+    def jak(name):
+        return book.JAK | {
+            "skills": [{"name": name, "rank": 1, "attributes": ["charisma", "agility", "agility"]}]
+        }
+
+    phil.do(jak("heraldry"))
+    phil.do(book.AWARD, amount=1000)
+    phil.do("phil.use_skill", character="jak", skill="heraldry", faces=[11])
+    attempts = {"primary": "courage", "secondary": "courage", "skills": ["heraldry"] * 2}
+    phil.do("phil.advance", character="jak", **attempts, faces=[9, 3, 1, 6])
+    phil.do("amend", seq=1, command=jak("Heraldry"))
+    assert [roll["faces"] for seq in (3, 4) for roll in rolls(told(phil, seq))] == [[11], [9], [3], [1], [6]]
+
+
+def test_a_preview_marks_the_figures_that_hang_on_a_new_die_and_the_gm_may_throw_it(gm):
+    miss = gm.do(CHOP, faces=[10, 9])
+    gm.do("damage", character="gary", amount=5)
+    heal = gm.do("heal", character="ace", amount=1)
+    amend = {"type": "amend", "seq": miss["seq"], "command": CHOP | {"style": "thrust"}}
+
+    def figures(preview):
+        return {
+            who: (each["before"]["bars"][0]["value"], each["after"]["bars"][0]["value"], each["uncertain"])
+            for who, each in preview["characters"].items()
+        }
+
+    preview = gm.preview(amend)
+    assert preview["die"] == {"sides": 6, "purpose": "damage", "roller": "Jak Snide", "position": 0}
+    assert preview["uncertain"] == [heal["seq"]]
+    *others, (before, after, uncertain) = figures(preview).values()
+    assert (others, before, uncertain) == ([(65, 65, False), (65, 65, False)], 65, True) and 57 <= after <= 62
+    assert figures(gm.preview(amend, faces=[6]))["ace"] == (65, 57, False)
+    codes = [gm.refused(422, amend, faces=faces)["code"] for faces in ([], [7], [6, 6])]
+    assert codes == ["face_needed", "impossible_face", "too_many_faces"]
+    gm.do(amend, faces=[6])
+    assert (gm["ace"]["hp"], rolls(told(gm, miss["seq"]))[-1]["entered"]) == (57, True)
+
+
+def test_a_revision_says_what_it_took_back_or_changed_in_each_readers_view(gm):
+    overlay = gm.invite("spectator")
+    gm.do(BLOW)
+    with overlay.watch() as feed:
+        sent = [gm.do("amend", seq=4, command=CHOP | {"target": "gary"}), gm.do("undo"), gm.do("undo")]
+        sent += [gm.do("redo"), gm.do("rewind", seq=3)]
+        heard = feed.actions(5)
+    ace, gary = (f"Jak Snide hits {name}. {name} is hurt." for name in ("Ace", "Gary"))
+    assert [action["text"] for action in heard] == [
+        f"Action 4 is amended. It was: {ace} It is now: {gary}",
+        f"Action 5 is undone. Action 4 was: {gary} It is now: {ace}",
+        f"Action 4 is undone. It was: {ace}",
+        f"Action 4 is redone. It is now: {ace}",
+        f"The story returns to action 3. All from action 4 on is taken back, beginning: {ace}",
+    ]
+    assert "Ace takes 13 damage" in sent[2]["text"]
+    for seat, actions in ((gm, sent), (overlay, heard)):
+        assert [action["text"] for action in seat.log(after=4)] == [action["text"] for action in actions]

@@ -51,7 +51,7 @@ def test_of_a_closed_npc_players_see_only_name_health_and_conditions(gm, player)
     }
     assert [action["text"] for action in player.log(after=4)] == ["Ace shows Ablaze.", "Ace is near death."]
     gm.do("phil.edit_character", character="ace", open=True)
-    assert player["ace"] == gm["ace"]
+    assert player["ace"] == gm["ace"] | {"effects": gm["ace"]["effects"][:1]}
 
 
 def test_against_a_closed_npc_a_player_sees_his_own_dice_and_gets_no_odds(gm, player):
@@ -77,11 +77,12 @@ def test_something_hits_jak(gm, player):
     assert action["changes"]["characters"]["jak"]["hp"] == 62
 
 
-def test_the_marker_waits_on_the_last_visible_combatant(gm, player):
+def test_the_turn_goes_straight_to_the_next_combatant_whom_players_see(gm, player):
     gm.do("start_encounter", characters=["gary", "zzyzx", "jak"], faces=[6, 6, 4, 4, 1, 1])
     gm.do("phil.end_turn")
     seen = player.get("/encounter")
-    assert (gm.get("/encounter")["turn"], seen["turn"], seen["order"]) == ("zzyzx", "gary", ["gary", "jak"])
+    assert (gm.get("/encounter")["turn"], seen["turn"], seen["order"]) == ("zzyzx", "jak", ["gary", "jak"])
+    player.do(CHOP, target="gary")
 
 
 def test_aiming_at_the_hidden_is_like_aiming_at_nobody(gm, player):

@@ -91,7 +91,8 @@ def takes_turns(state: PhilState, combatant: str) -> bool:
 
 
 def pass_on(table: PhilTable, holder: str | None) -> None:
-    if holder:
+    # After going past a turn that did not come, play may have to go back to one before the holder's.
+    if holder and holder not in _owed(table):
         effects.pass_turn_edge(table, holder, "end")
     begin_next(table, last=holder)
 
@@ -111,7 +112,7 @@ def begin_next(table: PhilTable, from_the_top: bool = False, last: str | None = 
     if (until and (until.round or 0) > encounter.round) or not (stays or _first(table.state, queue)):
         _end_round(table, queue, last)
         queue, from_the_top = running(table.state).order, True
-    heir = until and until.round == running(table.state).round and _heir(table.state, until, from_the_top)
+    heir = until and until.round == running(table.state).round and _heir(table.state, until)
     if heir := heir or _first(table.state, queue):
         _begin(table, heir, queue, from_the_top)
 
@@ -139,16 +140,19 @@ def catch_up(table: PhilTable, until: Place) -> None:
             end_due(table, combatant)
 
 
-def _heir(state: PhilState, until: Place, first_of_round: bool = False) -> str | None:
+def _heir(state: PhilState, until: Place) -> str | None:
     """Who has the turn at the place. If that turn no longer comes, whoever was next in its round."""
     encounter: PhilEncounter = running(state)
     turn: Turn = until.phase
-    if encounter.round == until.round and encounter.turn in turn.waiting and not first_of_round:
-        # Play has gone past it already.
-        return encounter.turn
     if turn.holder in encounter.initiative and (not turn.fit or takes_turns(state, turn.holder)):
         return turn.holder
     return _first(state, [who for who in turn.waiting if who in encounter.initiative])
+
+
+def _owed(table: PhilTable) -> set[str]:
+    """Those who had yet to act at the place that play must reach, wherever the order now puts them."""
+    until = table.until
+    return {*until.phase.waiting} if until and until.round == running(table.state).round else set()
 
 
 def _first(state: PhilState, queue: Sequence[str]) -> str | None:
@@ -156,15 +160,16 @@ def _first(state: PhilState, queue: Sequence[str]) -> str | None:
 
 
 def _begin(table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bool) -> None:
-    until, place = table.until, queue.index(heir) if heir in queue else 0
-    # With initiative amended, some whom the order puts earlier have their actions later.
-    owed = {*until.phase.waiting} if until and until.round == running(table.state).round else set()
+    place, owed = queue.index(heir) if heir in queue else 0, _owed(table)
     for who in queue[:place]:
         if who not in owed:
             _go_past(table, who)
     end_due(table, heir)
-    waiting = (*[who for who in queue[:place] if who in owed], *[who for who in queue[place:] if who != heir])
-    usual = waiting == running(table.state).after(heir)
+    encounter, waiting = running(table.state), tuple(queue[place + 1 :])
+    if table.until:
+        later = owed.union(queue[place:]) - {heir}
+        waiting = tuple([who for who in encounter.order if who in later])
+    usual = waiting == encounter.after(heir)
     table.record(TurnBegan(character=heir, first_of_round=first_of_round, waiting=None if usual else waiting))
     effects.pass_turn_edge(table, heir, "start")
 

@@ -134,14 +134,15 @@ class Retelling:
         self, wanted: Version, played: list[Played], like: list[Played], follower: Slot | None
     ) -> Place | None:
         """The place that the slot took play to before, if it must again."""
-        if follower:
-            # The story that is being brought back sets the time for as long as it has the moves that follow.
-            then = follower.as_of(self._precedents[-1].seq)
-            model = played[-1] if then and _same_command(then, follower.now) else played[0]
-        elif like:
-            model = like[-1]
-        else:
+        if not (models := played if follower else like):
             return None
+        # A story that is being brought back sets the time, wherever nothing has happened since it was left.
+        restored = self._precedents[-1].seq
+        untouched = played[0].version.seq <= restored + 1
+        if follower:
+            then = follower.as_of(restored)
+            untouched &= follower.now.seq <= restored + 1 and then is not None and then.standing
+        model = models[-1] if untouched or self._plan.rewinds else models[0]
         start, now = self._system.place(model.states[0]), self._system.place(self.state)
         # With no move after it, a pass is kept only until an earlier turn is given back.
         in_place = start.shares_round(now) if follower or wanted.standing else start == now
@@ -154,6 +155,7 @@ class Retelling:
             if not (in_time and _same_move(version, wanted) and states[0] == self.state):
                 continue
             self.state, own = states[1], version.screen
+            self.doubts.consider(wanted.slot, None, version.events, states)
             if version is wanted:
                 return version
             fresh = raise_screen(self._system, version.events, states, own.visibility, None, own.parts)

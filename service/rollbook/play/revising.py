@@ -34,8 +34,10 @@ class Retold(NamedTuple):
     @property
     def rewind(self) -> int | None:
         """Where to rewind to instead, if later actions could not stay in their rounds."""
-        out_of_time = [conflict for conflict in self.retelling.conflicts if conflict.code == OUT_OF_TIME]
-        return self.seq - 1 if out_of_time and out_of_time[0].seq > self.seq == self.first else None
+        for first in self.retelling.conflicts[:1]:
+            if first.code == OUT_OF_TIME and first.seq > self.seq == self.first:
+                return self.seq - 1
+        return None
 
 
 class Revised(NamedTuple):

@@ -1,5 +1,7 @@
 """Past states as players may read them now: without what the GM has since amended to be secret or hidden."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec.structs import replace
 
 from rollbook.history.log import Head
@@ -7,21 +9,25 @@ from rollbook.history.screen import most_concealed
 from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.store.folding import state_at
 from rollbook.store.log import Entry, Log
-from rollbook.store.search import added_hidden
-from rollbook_rules.core.messages import fold
+from rollbook.store.search import HiddenAndUndone, hidden_and_undone
+from rollbook_rules.core.encounters import running
+from rollbook_rules.core.messages import Visibility, fold
+from rollbook_rules.core.secrecy import Exposure
 from rollbook_rules.core.state import AnyState, Character
-from rollbook_rules.core.system import AnySystem
 
 
 class Veil:
-    """It follows the story as it stands at `as_of` beside the one that was, and hides what either does."""
+    """It follows the story as it stands at `as_of` beside the one that was, and hides what either does.
 
-    def __init__(self, log: Log, as_of: Head, revised: AnyState) -> None:
+    What was hidden and then `undone` is in neither, but its screen tells of it.
+    """
+
+    def __init__(self, log: Log, as_of: Head, revised: AnyState, undone: list[HiddenAndUndone]) -> None:
         self.state = revised
-        self._log = log
+        self._system = log.system
         self._as_of = as_of
         self._revised = revised
-        self._gone: dict[str, bool] = {}
+        self._undone = undone
 
     @classmethod
     async def over(cls, log: Log, start: Head, last: int, as_of: Head) -> "Veil | None":
@@ -29,8 +35,9 @@ class Veil:
         lowest = await log.reach(start.seq + 1, as_of.seq) if start.seq < as_of.seq else None
         if lowest is None or lowest > last:
             return None
-        veil = cls(log, as_of, await state_at(log, as_of.seq, as_of.mark, start.seq))
-        await veil._cover(start.state)
+        undone = await hidden_and_undone(log, last, start.seq + 1, as_of.seq)
+        veil = cls(log, as_of, await state_at(log, as_of.seq, as_of.mark, start.seq), undone)
+        await veil._cover(start.state, start.seq)
         return veil
 
     async def follow(self, entry: Entry, state: AnyState) -> AnyState:
@@ -39,38 +46,41 @@ class Veil:
             self.state = state
         else:
             self._revised = await off_loop_if(entry.large, fold, self._revised, entry.now.events)
-            await self._cover(state)
+            await self._cover(state, entry.action.seq)
         return self.state
 
-    async def _cover(self, state: AnyState) -> None:
-        revised = self._revised
-        if unknown := state.characters.keys() - revised.characters.keys() - self._gone.keys():
-            # One that was amended to be hidden may have been undone after that.
-            hidden = await added_hidden(self._log, list(unknown), self._as_of.seq)
-            self._gone |= {who: who in hidden for who in unknown}
-        large = len(state.characters) > MANY_CHARACTERS
-        self.state = await off_loop_if(large, _veiled, self._log.system, state, revised, self._gone)
+    async def _cover(self, state: AnyState, seq: int) -> None:
+        large = len(state.characters) + len(self._undone) > MANY_CHARACTERS
+        self.state = await off_loop_if(large, self._veiled, state, seq)
+
+    def _veiled(self, state: AnyState, seq: int) -> AnyState:
+        revised, characters = self._revised, dict(state.characters)
+        for who in characters.keys() & revised.characters.keys():
+            later = revised.characters[who]
+            characters[who] = _veiled(characters[who], later.exposure, self._system.secret_effects(later))
+        if (now := revised.encounter) and state.encounter and now.id == state.encounter.id:
+            state = _with_secrets(state, now.secret_name, now.secrets)
+        for slot, _, screen in [each for each in self._undone if each.slot <= seq < each.seq]:
+            for who in characters.keys() & {*screen.cast, *screen.effects}:
+                exposure = (
+                    screen.cast[who][1] if who in screen.cast and who not in revised.characters else "open"
+                )
+                characters[who] = _veiled(characters[who], exposure, screen.effects.get(who, ()))
+            if screen.visibility != "public" and (encounter := state.encounter) and encounter.id <= slot:
+                state = _with_secrets(state, encounter.id == slot, dict.fromkeys(encounter.members, "gm"))
+        veiled: AnyState = self._system.conceal(replace(state, characters=characters), revised)
+        return veiled
 
 
-def _veiled(system: AnySystem, state: AnyState, revised: AnyState, gone: dict[str, bool]) -> AnyState:
-    characters = {}
-    for who, character in state.characters.items():
-        if later := revised.characters.get(who):
-            characters[who] = _veiled_character(system, character, later)
-        else:
-            characters[who] = replace(character, hidden=True) if gone[who] else character
-    state = replace(state, characters=characters)
-    then, now = state.encounter, revised.encounter
-    if then and now and then.id == now.id:
-        secret_name = then.secret_name or now.secret_name
-        state = state.change_encounter(secret_name=secret_name, secrets=then.secrets | now.secrets)
-    veiled: AnyState = system.conceal(state, revised)
-    return veiled
-
-
-def _veiled_character(system: AnySystem, character: Character, later: Character) -> Character:
-    if later.effects:
-        character = character.without_effects(system.secret_effects(later))
-    if most_concealed(character.exposure, later.exposure) == character.exposure:
+def _veiled(character: Character, exposure: Exposure, effects: Sequence[str]) -> Character:
+    character = character.without_effects(effects)
+    if most_concealed(character.exposure, exposure) == character.exposure:
         return character
-    return replace(character, hidden=later.hidden, npc=later.npc, open=later.open)
+    return replace(character, hidden=exposure == "hidden", npc=True, open=False)
+
+
+def _with_secrets(state: AnyState, name: bool, secrets: Mapping[str, Visibility]) -> AnyState:
+    encounter = running(state)
+    return state.change_encounter(
+        secret_name=encounter.secret_name or name, secrets={**encounter.secrets, **secrets}
+    )

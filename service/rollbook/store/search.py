@@ -11,8 +11,9 @@ from sqlalchemy import (
     Table,
     Text,
     and_,
-    any_,
     bindparam,
+    cast,
+    exists,
     func,
     or_,
     select,
@@ -20,12 +21,12 @@ from sqlalchemy import (
     true,
     union,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
 
-from rollbook.history.log import Audience
+from rollbook.history.log import Screen
+from rollbook.history.screen import tightening
 from rollbook.store.database import Query
 from rollbook.store.log import Log
-from rollbook.store.tables import SESSION, actions, events, revisions
+from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
 
 
 class Filters(NamedTuple):
@@ -35,18 +36,43 @@ class Filters(NamedTuple):
     round: int | None = None
 
 
-ADDITIONS = Query(
-    select(events.c.character, events.c.audience)
-    .where(events.c.session == SESSION, events.c.type == text("'character_added'"))
-    .where(events.c.seq <= bindparam("head"), events.c.character == any_(bindparam("ids", type_=ARRAY(Text))))
-    .order_by(events.c.seq)
+_newer = revisions.alias()
+_superseded = exists().where(
+    _newer.c.session == SESSION,
+    _newer.c.slot == revisions.c.slot,
+    unindexed(_newer.c.seq).between(revisions.c.seq + 1, bindparam("head")),
+)
+_first = (
+    select(actions.c.format, actions.c.screen)
+    .where(actions.c.session == SESSION, actions.c.seq == revisions.c.slot)
+    .limit(1)
+    .lateral()
+)
+UNDONE_SCREENS = Query(
+    select(revisions.c.slot, revisions.c.seq, _first, revisions.c.format, revisions.c.screen)
+    .join_from(revisions, _first, cast(_first.c.screen, Text) != cast(revisions.c.screen, Text))
+    .where(revisions.c.session == SESSION, revisions.c.seq.between(bindparam("first"), bindparam("head")))
+    .where(unindexed(revisions.c.slot) <= bindparam("slot"), ~revisions.c.standing, ~_superseded)
 )
 
 
-async def added_hidden(log: Log, characters: list[str], head: int) -> set[str]:
-    """Those of the characters who were hidden when they were last added to the session, undone or not."""
-    audiences = dict(await log.fetch(ADDITIONS, ids=characters, head=head))
-    return {who for who, audience in audiences.items() if audience == Audience.GM}
+class HiddenAndUndone(NamedTuple):
+    """A slot that is undone, by `seq` at the latest. The `screen` has what was hidden in it before that."""
+
+    slot: int
+    seq: int
+    screen: Screen
+
+
+async def hidden_and_undone(log: Log, slot: int, first: int, head: int) -> list[HiddenAndUndone]:
+    """Among the slots up to `slot` that the actions from `first` to `head` have revised."""
+    found = []
+    for number, seq, format, screen, later_format, later in await log.fetch(
+        UNDONE_SCREENS, slot=slot, first=first, head=head
+    ):
+        hidden = tightening(log.codec.screen(screen, format), log.codec.screen(later, later_format))
+        found += [HiddenAndUndone(number, seq, hidden)] if hidden != Screen() else []
+    return found
 
 
 async def bounds(log: Log, filters: Filters, after: int, before: int) -> tuple[int, int]:

@@ -19,7 +19,7 @@ def test_skills_and_gear_may_be_written_out_in_full():
     }
     dagger = {"name": "Dagger", "skill": "Daggers", "at": -1, "pa": -2, "thrust": 2, "slash": 2, "chop": 2}
     game = game_of()
-    send(game, jak_with(daggers), player("jak"), weapons=[dagger], armour={"name": "Robes", "ac": 0})
+    send(game, jak_with(daggers), weapons=[dagger], armour={"name": "Robes", "ac": 0})
     assert (game["jak"]["at"], game["jak"]["pa"], game["jak"]["ready"]) == (11, 6, "Dagger")
 
 
@@ -174,3 +174,17 @@ def test_a_refused_sheet_shows_its_points_and_whether_the_gm_may_overrule():
     extra = refusal(game_of(), unfinished).extra
     assert (extra["points"].attributes_spent, extra["overrulable"]) == (20, True)
     assert not refusal(game_of(), unfinished | {"weapons": ["Spoon"]}).extra["overrulable"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        {"weapons": [{"name": "Dagger", "thrust": 1000}]},
+        {"armour": {"name": "Robes", "ac": 1000}},
+        {"shield": {"name": "A door", "ac": 1000}},
+        {"skills": [{"name": "Lockpicking", "rank": 1, "attributes": ["magic"] * 3}]},
+    ],
+)
+def test_a_player_supplies_no_number_that_the_catalogue_should(sheet):
+    assert refusal(game_of(), JAK | sheet, player("jak")).code == "gm_only"
+    send(game_of(), JAK | sheet)

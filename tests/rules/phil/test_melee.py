@@ -144,7 +144,7 @@ def test_an_aimed_shot_meets_only_what_is_worn_there(aim, lost):
 
 
 def test_players_may_aim_once_aiming_has_a_price():
-    game, shot = game_of(JAK, ACE), BLOW | {"attacker": "jak", "aim": "head"}
+    game, shot = game_of(JAK, ACE), BLOW | {"attacker": "jak", "aim": "head", "keep_turn": False}
     assert refusal(game, shot, player("jak")).code == "gm_only"
     game.do("phil.set_house_rules", aim_penalty=-4)
     assert modifiers(send(game, shot, player("jak")).all("rolled")[0])["aimed"] == -4
@@ -157,12 +157,14 @@ def test_players_may_aim_once_aiming_has_a_price():
         ({"modifiers": [{"name": "luck", "value": 5}]}, "gm_only"),
         ({"defence": "decline"}, "gm_only"),
         ({"overrule": True}, "gm_only"),
+        ({"keep_turn": True}, "gm_only"),
         ({"attacker": "ace", "target": "jak"}, "not_your_character"),
         ({"target": "jak"}, "own_target"),
     ],
 )
 def test_what_a_player_may_not_send(fields, code):
-    assert refusal(game_of(JAK, ACE), BLOW | {"attacker": "jak"} | fields, player("jak")).code == code
+    blow = BLOW | {"attacker": "jak", "keep_turn": False} | fields
+    assert refusal(game_of(JAK, ACE), blow, player("jak")).code == code
 
 
 @pytest.mark.parametrize(

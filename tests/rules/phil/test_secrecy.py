@@ -57,18 +57,36 @@ def test_a_hidden_combatant_joins_and_leaves_without_a_trace(faces):
         assert witnessed(game, move) == ([([], "")], *before)
 
 
-def test_on_a_hidden_turn_the_marker_stays_and_refusals_name_nobody():
-    game = game_of(JAK, npc("ogre", initiative=4), GHOST, fight("jak", "ogre", "ghost"))
-    game.do("phil.end_turn")
+def test_a_hidden_combatant_takes_no_visible_time_and_may_still_act_when_pre_empted():
+    cast = npc("ogre", initiative=9), npc("rat", initiative=-9)
+    game = game_of(JAK, GHOST | npc("ghost", initiative=7), *cast, fight("ogre", "ghost", "jak", "rat"))
+    assert game.do("phil.end_turn").told == "Ogre's turn ends. It is Jak Snide's turn."
+    assert (game.view()["waiting_for"], turn(game, public=True)) == (["ghost", "jak"], (1, "jak"))
+    send(game, STAB, JAKS, keep_turn=False)
+    assert (turn(game), turn(game, public=True)) == ((1, "ghost"), (1, "rat"))
+    send(game, STAB, attacker="ghost", keep_turn=False)
+    assert turn(game) == turn(game, public=True) == (1, "rat")
 
-    def players_lot():
-        refusals = [refusal(game, STAB, JAKS), game.refused("phil.end_turn", JAKS)]
-        return witnessed(game), [(r.code, r.detail) for r in refusals]
 
-    on_the_ogres_turn = players_lot()
+def test_a_player_ends_his_own_turn_while_a_hidden_combatant_is_due():
+    game = game_of(JAK, GHOST | npc("ghost", initiative=7), npc("rat"), fight("ghost", "jak", "rat"))
+    assert game.do("phil.end_turn", JAKS).told == "Jak Snide's turn ends. It is Rat's turn."
+    assert game.refused("phil.end_turn", JAKS, character="ghost").code == "not_your_turn"
+
+
+def test_one_who_is_last_in_the_order_is_due_as_the_next_round_begins_and_never_twice():
+    game = game_of(JAK, GHOST, fight("jak", "ghost"))
+    for round in (2, 3):
+        assert f"Round {round} begins. It is Jak Snide's turn." in game.do("phil.end_turn", JAKS).told
+        assert game.view()["waiting_for"] == ["ghost", "jak"]
     game.do("phil.end_turn")
-    assert (turn(game), turn(game, public=True)) == ((1, "ghost"), (1, "ogre"))
-    assert players_lot() == on_the_ogres_turn
+    assert (turn(game), game.view()["waiting_for"]) == ((3, "jak"), ["jak"])
+
+
+def test_hiding_whoever_has_the_turn_passes_it_on_and_leaves_them_due():
+    game = game_of(JAK, npc("ogre", initiative=9), fight("ogre", "jak"))
+    assert game.do("phil.edit_character", character="ogre", hidden=True).told == "It is Jak Snide's turn."
+    assert (turn(game), turn(game, public=True)) == ((1, "ogre"), (1, "jak"))
 
 
 def test_a_hidden_combatant_who_goes_first_leaves_the_marker_on_the_next():

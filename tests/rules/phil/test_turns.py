@@ -117,9 +117,10 @@ def test_the_stored_command_names_whose_turn_ended():
     assert game.parse("phil.end_turn").resolved(game.state).character == "b"
 
 
-def test_an_attack_ends_the_turn_unless_it_keeps_it():
+def test_an_attack_ends_the_turn_unless_the_gm_keeps_it():
     game = game_of(JAK, npc("a"), fight("jak", "a"))
-    send(game, STAB, player("jak"), keep_turn=True)
+    assert refusal(game, STAB, player("jak"), keep_turn=True).code == "gm_only"
+    send(game, STAB, keep_turn=True)
     assert turn(game) == (1, "jak")
     send(game, STAB, player("jak"))
     assert turn(game) == (1, "a")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.game import player
+from tests.rules.game import Game, player
 from tests.rules.rip.cast import RIP, add, table
 
 
@@ -120,3 +120,38 @@ def test_every_command_has_a_description_and_an_example_that_parses():
         if tag.startswith("rip."):
             assert command.__doc__
             assert isinstance(game.parse(tag, **command.example), command)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        {"weapons": [{"name": "Dagger", "rating": 1000}]},
+        {"spells": [{"name": "Doom", "attack_strength": 1000}]},
+        {"armour": [{"up_to": 99, "value": 99}]},
+        {"abilities": {"strength": 8}},
+        {"abilities": {"mana": 31}},
+        {"abilities": {"wounds": 1}},
+        {"skills": {"melee": 8}},
+        {"natural_defence": 50},
+        {"run_modifier": 50},
+        {"hands": 4},
+        {"big": True},
+        {"cannon_fodder": True},
+    ],
+)
+def test_a_player_supplies_no_number_that_the_catalogue_or_the_gm_should(sheet):
+    game, ann = Game(RIP), {"id": "ann", "name": "Ann"}
+    assert game.refused("rip.add_character", player("ann"), **ann, **sheet).code == "gm_only"
+    game.do("rip.add_character", **ann, **sheet)
+
+
+def test_a_player_takes_what_the_catalogue_has_and_levels_up_to_master():
+    game = Game(RIP)
+    game.do(
+        "rip.define",
+        spells=[{"name": "Spark"}],
+        armour=[{"name": "Hide", "bands": [{"up_to": 4, "value": 1}]}],
+    )
+    sheet = {"weapons": ["Sword"], "spells": ["Spark"], "armour": "Hide", "skills": {"melee": 7}}
+    game.do("rip.add_character", player("ann"), id="ann", name="Ann", abilities={"mana": 30}, **sheet)
+    assert game["ann"]["levels"]["melee"] == "master"

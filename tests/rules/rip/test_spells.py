@@ -1,6 +1,7 @@
 import pytest
 
-from tests.rules.rip.cast import MAGE, SCRATCH, SWORDSMAN, fight, flags, standing, strike, table
+from tests.rules.game import Game
+from tests.rules.rip.cast import MAGE, RIP, SCRATCH, SWORDSMAN, fight, flags, standing, strike, table
 
 WARD = {"name": "Ward", "targets": 0, "effect": {"modifiers": {"defence": 2}, "lasts": {"rounds": 1}}}
 
@@ -94,3 +95,23 @@ def test_slow_items_complete_after_spells_which_can_ruin_them():
     cast(game)
     outcome = game.do("rip.next_round", faces=[4])
     assert (outcome.one("rip.item_used")["character"], flags(outcome)) == ("cat", ["item_effect"])
+
+
+@pytest.mark.parametrize("reroll", ["cumulative", "flat"])
+@pytest.mark.parametrize(("casters", "targets"), [(1, 1), (3, 20), (20, 1)])
+def test_no_declared_spell_leaves_a_round_unable_to_end(casters, targets, reroll):
+    game = Game(RIP, damage_reroll=reroll)
+    doom = {"name": "Doom", "attack_strength": 1_000_000, "targets": 20}
+    game.do("rip.add_character", id="rock", name="Rock", copies=targets, abilities={"wounds": 1_000_000})
+    mages = [f"mage-{number}" for number in range(casters)]
+    for mage in mages:
+        game.do("rip.add_character", id=mage, name="Mage", spells=[doom])
+    game.do("start_encounter", characters=mages)
+    for mage in mages:
+        game.do("rip.cast", caster=mage, spell="Doom", targets=[f"rock-{n + 1}" for n in range(targets)])
+    cast = []
+    for _ in range(casters):
+        if game.view()["encounter"]["round"] == 1:
+            cast += game.do("rip.next_round").all("rip.spell_cast")
+    assert (game.view()["encounter"]["round"], len(cast)) == (2, casters)
+    assert game[f"rock-{targets}"]["wounds_left"] < 1_000_000 - 10

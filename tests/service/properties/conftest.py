@@ -12,4 +12,6 @@ def loaded(cluster):
         yield server
         assert "Traceback" not in server.output()
     verified = run("verify", "--database", server.database, timeout=3600)
-    assert verified.returncode == 0, [line for line in verified.stdout.splitlines() if "no findings" not in line]
+    assert verified.returncode == 0, [
+        line for line in verified.stdout.splitlines() if "no findings" not in line
+    ]

@@ -21,7 +21,11 @@ class Moment(NamedTuple):
     events: list
     round: tuple
     turn: object
-    unfit: set
+    fit: set | None
+
+    def has_a_turn(self, who):
+        """A turn comes only to one who has been up, seen and in the fight all round. A step always does."""
+        return self.fit is None or who in self.fit
 
 
 class Fight:
@@ -114,7 +118,8 @@ class _Reader:
         self.down, self.hidden, self.members, self.unfit = set(), set(), set(), set()
 
     def place(self):
-        return self.round, self.turn, {*self.unfit, *self.down, *self.hidden, *({*CAST} - self.members)}
+        fit = self.members - self.unfit - self.down - self.hidden
+        return self.round, self.turn, fit if self.has_turns else None
 
     def read(self, event):
         who = event.get("character")

@@ -32,7 +32,10 @@ def rolls(events):
 
 def faces_shown(events, late):
     return Counter(
-        (roll["purpose"], face) for roll in rolls(events) if late or not roll["late"] for face in roll["faces"]
+        (roll["purpose"], face)
+        for roll in rolls(events)
+        if late or not roll["late"]
+        for face in roll["faces"]
     )
 
 
@@ -41,7 +44,7 @@ def figures(character):
 
 
 def test_a_revision_moves_no_other_action_and_changes_no_face(loaded, game, seed):
-    fight, made, shown = Fight(loaded, game, seed), 0, {}
+    fight, made, shown, entered = Fight(loaded, game, seed), 0, {}, set()
     for _ in range(25):
         fight.play(fight.rng.randint(0, 5))
         revision, before, then = fight.revision() | {"cascade": True}, fight.story(), fight.state
@@ -49,17 +52,25 @@ def test_a_revision_moves_no_other_action_and_changes_no_face(loaded, game, seed
         if fight.send(revision).status_code != 201:
             continue
         made, after = made + 1, fight.story()
+        if "faces" in revision.get("command", ()):
+            entered.add(revision["seq"])
         kept = [seq for seq in before if seq in after and before[seq].command == after[seq].command]
         for seq, was in before.items():
             shown[seq] = shown.get(seq, Counter()) | faces_shown(was.events, late=True)
         for seq in kept:
             was, now = before[seq], after[seq]
             assert now.round == was.round, (revision, seq)
-            # A turn comes only to one who stands, is seen, and is in the fight.
-            assert now.turn == was.turn or was.turn in now.unfit or now.turn in was.unfit, (revision, seq)
-            if seq != revision["seq"]:
+            assert now.turn == was.turn or not (now.has_a_turn(was.turn) and was.has_a_turn(now.turn)), (
+                revision,
+                seq,
+            )
+            # Taking back an amend, or bringing it back, does the same to the faces that it entered.
+            if seq != revision["seq"] and not (seq in entered and revision["type"] != "amend"):
                 assert faces_shown(now.events, late=False) <= shown[seq], (revision, seq)
-                dice = [[(r["purpose"], r["character"], r["against"]) for r in rolls(m.events)] for m in (was, now)]
+                dice = [
+                    [(r["purpose"], r["character"], r["against"]) for r in rolls(m.events)]
+                    for m in (was, now)
+                ]
                 if dice[0] == dice[1]:
                     assert [r["faces"] for r in rolls(was.events)] == [r["faces"] for r in rolls(now.events)]
         for who, outlook in preview["characters"].items():
@@ -94,7 +105,9 @@ def test_amending_to_the_same_command_changes_no_outcome(loaded, game, seed):
     for action in [*fight.rng.sample(actions, min(12, len(actions))), actions[-1]]:
         assert fight.send({"type": "amend", "seq": action["seq"], "command": action["command"]}).is_success
         assert timeless(fight.state) == state, action["seq"]
-    assert [moment.events for moment in fight.story().values()] == [moment.events for moment in story.values()]
+    assert [moment.events for moment in fight.story().values()] == [
+        moment.events for moment in story.values()
+    ]
 
 
 def test_renaming_changes_no_outcome(loaded, game, seed):

@@ -20,7 +20,7 @@ FILLER = {"type": "note", "text": WORD, "visibility": "gm"}
 
 
 def secret_moves(game, rng):
-    """Each with every free-text field that it has. None is sent by, or rolled for, the player who looks on."""
+    """Each with every free-text field that it has. None is sent by or rolled for the onlooking player."""
     who, other = rng.choice(SEEN[1:]), rng.choice(SEEN)
     free = [{"name": WORD, "value": 1}]
     moves = [
@@ -46,7 +46,13 @@ def secret_moves(game, rng):
         ],
     }[game]
     stat = {"phil": "at", "rip": "to_hit"}[game]
-    curse = {"type": "add_effect", "character": other, "name": WORD, "modifiers": {stat: -1}, "visible": False}
+    curse = {
+        "type": "add_effect",
+        "character": other,
+        "name": WORD,
+        "modifiers": {stat: -1},
+        "visible": False,
+    }
     secret = rng.choice(moves) | {"visibility": rng.choice(["private", "gm"]), "ref": WORD}
     return rng.choice([secret] * 4 + [curse | {"lasts": {"rounds": 2}}])
 
@@ -147,7 +153,10 @@ def test_games_that_differ_in_secret_words_and_hidden_combatants_look_the_same(l
             seq, command = rng.choice(shared[-6:])
             hushed = {"type": "amend", "command": command | {"visibility": "gm"}}
             both({"seq": seq} | rng.choice([{"type": "undo"}, {"type": "redo"}, hushed]))
-        elif (move := MOVES[game].random_move(rng, view))["type"] not in ("start_encounter", "leave_encounter"):
+        elif (move := MOVES[game].random_move(rng, view))["type"] not in (
+            "start_encounter",
+            "leave_encounter",
+        ):
             move = json.loads(json.dumps(move).replace(plain.word, WORD))
             if move["type"] == "phil.end_turn":
                 move["character"] = view["encounter"]["turn"]

@@ -1,13 +1,15 @@
 /** Undo, redo, amend, rewind and reveal. The GM sees what each would change before it does. */
 
 import { dialog, toast } from "../shared/dialogs.js";
-import { h } from "../shared/dom.js";
-import { proseOf } from "../shared/outcomes.js";
+import { button, h, labelled, patch } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
-import { capital, nameOf } from "../shared/words.js";
-import { differences } from "./differences.js";
+import { capital } from "../shared/words.js";
+import { consequences } from "./consequences.js";
 import { commandForm } from "./forms.js";
 import { tick } from "./inputs.js";
+import { caution } from "./odds.js";
+import { afterTyping } from "./pacing.js";
+import { facesIn } from "./sending.js";
 
 /** @param {Table} table @param {Command} revision @returns {Promise<Action | undefined>} */
 export async function revise(table, revision) {
@@ -16,16 +18,66 @@ export async function revise(table, revision) {
   // A plain undo is pinned to the action that was previewed, whatever is played meanwhile.
   const pinned = revision.type === "undo" ? { ...revision, seq: preview.seq } : revision;
   const verb = capital(revision.type);
+  const title = `${verb} ${revision.type === "rewind" ? "to " : ""}#${preview.seq}`;
+
   const [numbers, numbersRow] = tick("Show a closed NPC's rolls as well", false);
-  return dialog(`${verb} ${revision.type === "rewind" ? "to " : ""}#${preview.seq}`, (close) => {
-    const cascade = preview.conflicts.length > 0;
-    const command = { ...pinned, cascade };
-    // A cascade must not take an action that the preview did not list.
-    const submit = async () =>
-      close(await table.act({ ...command, numbers: numbers.checked || undefined }, cascade ? { head } : {}));
-    const content = [consequences(table, preview), revision.type === "reveal" && numbersRow];
-    return form(content, cascade ? `${verb}, and undo the conflicts` : verb, submit);
+  const outlook = h("div", { class: "stack" }, consequences(head, preview));
+  const dice = newDice(table, pinned, preview, (next) => patch(outlook, consequences(head, next)));
+  const conflicts = preview.conflicts.length > 0;
+  // Refused for what a new die did, the GM could only roll it again.
+  const cascade = conflicts || preview.uncertain.length > 0;
+  return dialog(title, (close) => {
+    const submit = async () => {
+      const command = { ...pinned, cascade, faces: dice.faces(), numbers: numbers.checked || undefined };
+      // A cascade must not take an action that the preview did not list.
+      close(await table.act(command, cascade ? { head } : {}));
+    };
+    const rewind = preview.rewind !== null && rewindOffer(table, preview.rewind, close);
+    const content = [rewind, outlook, preview.die && dice.element, revision.type === "reveal" && numbersRow];
+    return form(content, conflicts ? `${verb}, and undo the conflicts` : verb, submit);
   });
+}
+
+/** @param {Table} table @param {number} seq @param {(action: Action) => void} close */
+function rewindOffer(table, seq, close) {
+  const rewind = async () => {
+    const action = await revise(table, { type: "rewind", seq });
+    if (action) close(action);
+  };
+  return [
+    h("p", {}, "Later actions could not stay in their rounds. To play on from before this one, rewind."),
+    button(`Rewind to #${seq}`, rewind, { class: "primary" }),
+  ];
+}
+
+/**
+ * The dice that a revision draws for the first time. The GM may throw them, and sees what they would do.
+ * @param {Table} table @param {Command} revision @param {Fields} first @param {(preview: Fields) => void} show
+ */
+function newDice(table, revision, first, show) {
+  const input = h("input", { autocomplete: "off" });
+  const wanted = h("div", { role: "status" }, first.die && dieWanted(first));
+  const faces = () => (input.value.trim() ? facesIn(input.value) : undefined);
+  input.oninput = afterTyping(async () => {
+    try {
+      const preview = await table.session.preview({ ...revision, faces: faces() });
+      patch(wanted, preview.die ? dieWanted(preview) : h("p", {}, "Those are all the dice that it needs."));
+      show(preview);
+    } catch (error) {
+      patch(wanted, caution(/** @type {Error} */ (error).message));
+    }
+  });
+  const hint = "In order, with spaces between them. Leave it blank, and they are rolled when you confirm.";
+  return { faces, element: [wanted, labelled("Your own dice", input, hint)] };
+}
+
+/** @param {Fields} preview */
+function dieWanted({ needs_roll, die: { sides, purpose, roller }, uncertain }) {
+  const die = `a new d${sides} for ${purpose}${roller ? `, rolled by ${roller}` : ""}`;
+  const later = uncertain.map((/** @type {number} */ seq) => `#${seq}`);
+  const named = later.length > 5 ? `${later.length} later actions` : later.join(", ");
+  const more = named && ` It may change ${named}, and any that it makes illegal is undone.`;
+  return caution(`Action #${needs_roll} needs ${die}.${more}`);
 }
 
 /** @param {Table} table @param {Action} action */
@@ -49,40 +101,4 @@ export async function callCritical(table, { seq, command }, critical) {
   const matters =
     needs_roll || revised.some((/** @type {Fields} */ { before, after }) => before.text !== after.text);
   return matters ? table.act(revision) : toast("By the rules, a critical changes nothing here.");
-}
-
-/** @param {Table} table @param {Fields} preview */
-function consequences({ state }, { revised, revised_count, conflicts, needs_roll, uncertain, changes }) {
-  const retold = revised.flatMap((/** @type {Fields} */ { before, after }) => {
-    // The dice are told only if nothing else differs.
-    const gists = [before, after].map((version) => proseOf(version, state));
-    const [old, now] = gists[0] === gists[1] ? [before.text, after.text] : gists;
-    return old === now
-      ? []
-      : h("li", {}, h("b", {}, `#${before.seq}`), old && h("del", {}, old), now && h("ins", {}, now));
-  });
-  const clashes = conflicts.map((/** @type {Fields} */ { seq, detail }) =>
-    h("li", { class: "fault" }, h("b", {}, `#${seq}`), " ", detail),
-  );
-  const fates = Object.entries(changes?.characters ?? {}).flatMap(([id, after]) => {
-    const changed = differences(state.characters[id], after).join(", ");
-    return changed ? h("li", {}, h("b", {}, after?.name ?? nameOf(state, id)), " ", changed) : [];
-  });
-  /** @param {string} title @param {Child[]} items */
-  const part = (title, items) =>
-    items.length > 0 && [h("h3", { class: "eyebrow" }, title), h("ul", { class: "changes" }, items)];
-  const later = uncertain.length ? ` The ${uncertain.length} after it may change too.` : "";
-  return [
-    part("Characters", fates),
-    part("Conflicts", clashes),
-    part("Actions", retold),
-    !fates.length && !retold.length && !needs_roll && h("p", {}, "No outcome changes."),
-    revised_count > revised.length && h("p", {}, `And ${revised_count - revised.length} more actions.`),
-    needs_roll &&
-      h(
-        "p",
-        { class: "caution" },
-        `Action #${needs_roll} needs a new die, which is rolled when you confirm.${later}`,
-      ),
-  ];
 }

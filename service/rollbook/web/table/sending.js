@@ -74,7 +74,7 @@ function askForFaces(table, command, first) {
 }
 
 /** @param {string} typed */
-function facesIn(typed) {
+export function facesIn(typed) {
   const words = typed.split(/[\s,]+/).filter(Boolean);
   if (!words.length || !words.every((word) => /^[-+]?\d+$/.test(word))) {
     throw new Error("Type the number that the die shows.");
