@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import re
 from pathlib import Path
 
 from rollbook.store import backups, migrating
@@ -22,7 +23,11 @@ def _keep_what_format_1_leaked(rip, phil, fork):
     """It told of a secret attack, its answer and an invisible effect, and stood still for a hidden turn."""
     rip["states"]["spectator"]["29"]["waiting_attacks"][0]["attacker"] = None
     story = dict(rip["story"]["spectator"]) | {29: "Something attacks Mira, who must answer."}
-    rip["story"]["spectator"] = [[seq, text] for seq, text in story.items() if seq not in (30, 62, 63)]
+    rip["story"]["spectator"] = [
+        [seq, re.sub("(spell|item use) is ruined", "action is ruined", text)]
+        for seq, text in story.items()
+        if seq not in (30, 62, 63)
+    ]
     for session, seq in ((phil, "20"), (fork, "19"), (fork, "20")):
         state = session["states"]["spectator"][seq]
         state["encounter"]["turn"], state["waiting_for"] = "n1", ["n1"]

@@ -113,7 +113,7 @@ async def test_a_fight_in_rip_is_played_from_an_empty_table(visitor, rip):
     await card(table, "thrud").click()
     await field(await open_command(table, "Set reactions"), "Defence").select_option("Ask")
     await submit(table, "Set reactions")
-    await aim(table, "orc", "Strike: Axe")
+    await aim(table, orc, "Strike: Axe")
     await button(table, "Confirm: Strike: Axe").click()
     await expect(table.locator("#encounter")).to_contain_text("Orc attacks Thrud. Waiting for Thrud.")
     await button(table, "Dodge").click()

@@ -116,6 +116,13 @@ def test_amended_initiative_decides_who_begins_if_nobody_has(gm):
     assert now(gm) == (1, "orc")
 
 
+def test_a_group_attack_takes_its_members_turns_again(gm):
+    gm.do("phil.end_turn")
+    attack = gm.do("phil.group_attack", characters=["orc", "rat"], target="jak")
+    gm.do("amend", seq=1, command=book.JAK | {"name": "Jack"})
+    assert (gm.get("/actions/6", view="story")["events"], now(gm)) == (attack["events"], (2, "jak"))
+
+
 def test_ending_a_turn_that_no_longer_comes_is_void(gm):
     gm.do(CHOP, target="orc", faces=[18, 2, 4, 4])
     gm.do("phil.end_turn", character="rat", round=1)

@@ -1,7 +1,7 @@
 """Outcomes that both games record alike, so that clients, odds and totals need know neither."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.secrecy import Own, Public, Shared, Subject, Who
@@ -64,6 +64,9 @@ class _Tracked(Event):
 
     def apply(self, state: AnyState) -> AnyState:
         return state.change(self.character, **self.tracks)
+
+    def aftermath(self) -> Self | None:
+        return super().aftermath() if self.amount else None
 
 
 class Wounded(_Tracked, tag="wounded"):

@@ -90,11 +90,12 @@ def takes_turns(state: PhilState, combatant: str) -> bool:
     return not any(own) or all(own <= obstacles(other) for other in running(state).order)
 
 
-def pass_on(table: PhilTable, holder: str | None) -> None:
+def pass_on(table: PhilTable, holder: str | None, along: Sequence[str] = ()) -> None:
+    """End the holder's turn. Those who have acted `along` with it use up theirs, if they come straight after."""
     # After going past a turn that did not come, play may have to go back to one before the holder's.
     if holder and holder not in _owed(table):
         effects.pass_turn_edge(table, holder, "end")
-    begin_next(table, last=holder)
+    begin_next(table, last=holder, along=along)
 
 
 def end_due(table: PhilTable, combatant: str) -> None:
@@ -104,17 +105,21 @@ def end_due(table: PhilTable, combatant: str) -> None:
         effects.pass_turn_edge(table, combatant, "end")
 
 
-def begin_next(table: PhilTable, from_the_top: bool = False, last: str | None = None) -> None:
+def begin_next(
+    table: PhilTable, from_the_top: bool = False, last: str | None = None, along: Sequence[str] = ()
+) -> None:
     """Give the turn to whoever comes after `last`, in this round or the next."""
     until, encounter = table.until, running(table.state)
     queue = encounter.order if from_the_top else encounter.waiting
-    stays = until is not None and not (until.present and _heir(table.state, until) is None)
-    if (until and (until.round or 0) > encounter.round) or not (stays or _first(table.state, queue)):
-        _end_round(table, queue, last)
-        queue, from_the_top = running(table.state).order, True
+    following = _first(table.state, [who for who in queue if who not in along] if along else queue)
+    runs_free = until is None or (until.present and _heir(table.state, until) is None)
+    if (until and (until.round or 0) > encounter.round) or (runs_free and following is None):
+        _end_round(table, queue, last, along)
+        queue, from_the_top, along = running(table.state).order, True, ()
+        following = _first(table.state, queue)
     heir = until and until.round == running(table.state).round and _heir(table.state, until)
-    if heir := heir or _first(table.state, queue):
-        _begin(table, heir, queue, from_the_top)
+    if heir := heir or following:
+        _begin(table, heir, queue, from_the_top, along)
 
 
 def is_behind(table: PhilTable, until: Place) -> bool:
@@ -159,11 +164,13 @@ def _first(state: PhilState, queue: Sequence[str]) -> str | None:
     return next((who for who in queue if takes_turns(state, who)), None)
 
 
-def _begin(table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bool) -> None:
+def _begin(
+    table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bool, along: Sequence[str]
+) -> None:
     place, owed = queue.index(heir) if heir in queue else 0, _owed(table)
     for who in queue[:place]:
         if who not in owed:
-            _go_past(table, who)
+            _go_past(table, who, along)
     end_due(table, heir)
     encounter, waiting = running(table.state), tuple(queue[place + 1 :])
     if table.until:
@@ -174,18 +181,21 @@ def _begin(table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bo
     effects.pass_turn_edge(table, heir, "start")
 
 
-def _go_past(table: PhilTable, who: str) -> None:
+def _go_past(table: PhilTable, who: str, along: Sequence[str]) -> None:
     end_due(table, who)
     character, until = table.state.characters[who], table.until
     is_due = not character.is_down and (character.hidden or bool(until and who in until.phase.due))
-    if is_due:
+    if who in along and not character.is_down:
+        table.record(TurnBegan(character=who))
+        is_due = False
+    elif is_due:
         table.record(TurnDue(character=who))
     effects.pass_turn_edge(table, who, "start")
     if not is_due:
         effects.pass_turn_edge(table, who, "end")
 
 
-def _end_round(table: PhilTable, queue: Sequence[str], last: str | None) -> None:
+def _end_round(table: PhilTable, queue: Sequence[str], last: str | None, along: Sequence[str]) -> None:
     """A turn that is still due lapses, unless the round's last move is what pre-empted it."""
     encounter: PhilEncounter = running(table.state)
     before = encounter.order[: encounter.order.index(last)] if last and encounter.due else ()
@@ -194,6 +204,6 @@ def _end_round(table: PhilTable, queue: Sequence[str], last: str | None) -> None
         if who not in spared and who != last:
             end_due(table, who)
     for who in queue:
-        _go_past(table, who)
+        _go_past(table, who, along)
     next_round(table)
     initiative.reorder(table)

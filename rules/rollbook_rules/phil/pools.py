@@ -1,6 +1,6 @@
 """Mana and TP: spending them, physical drain, potions and rest."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
@@ -26,6 +26,9 @@ class _Pooled(Event):
 
     def apply(self, state: PhilState) -> PhilState:
         return state.change(self.character, **{self.pool.lower(): self.left})
+
+    def aftermath(self) -> Self | None:
+        return super().aftermath() if self.amount else None
 
 
 class Spent(_Pooled, tag="phil.spent"):

@@ -89,11 +89,9 @@ def acted(table: PhilTable, *actors: str) -> None:
     for who in encounter.due:
         if who in actors:
             passing.end_due(table, who)
-    while not table.until and (now := running(table.state)).turn in actors and now.round == encounter.round:
-        passing.pass_on(table, now.turn)
-        for who in running(table.state).due:
-            if who in actors and who not in now.due and running(table.state).round == encounter.round:
-                passing.end_due(table, who)
+    until = table.until
+    if encounter.turn in actors and (not until or passing.is_behind(table, until)):
+        passing.pass_on(table, encounter.turn, along=actors)
 
 
 def settle(table: PhilTable, from_the_top: bool = False) -> None:

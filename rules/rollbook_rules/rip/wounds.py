@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.encounters import running
 from rollbook_rules.core.messages import Event
 from rollbook_rules.core.outcomes import Healed, Health, Severity, Wounded
 from rollbook_rules.core.secrecy import Own, Public, Subject
@@ -14,7 +13,6 @@ from rollbook_rules.rip.state import RipState, RipTable
 
 WoundLevel = Literal["none", "light", "serious", "critical"]
 
-Ruined = Literal["spell", "item use", "action"]
 DROPS_CANNON_FODDER = 2
 
 HEALTH: dict[WoundLevel, Health] = {
@@ -89,9 +87,11 @@ class WoundsOpened(Event, tag="rip.wounds_opened"):
 
 
 class ActionRuined(Acted, tag="rip.action_ruined"):
-    what: Public[Ruined]
+    """Players are not told `what`, since it may have been declared in secret."""
 
-    wording = "{character}'s {what} is ruined."
+    what: Literal["spell", "item use"]
+
+    wording = "{character}'s [{what}|action] is ruined."
 
 
 def suffer(table: RipTable, creature: Creature, points: int, by: str | None = None) -> None:
@@ -116,9 +116,9 @@ def ruin(table: RipTable, character: str) -> None:
     doing = doing_of(table.state, character)
     if doing and doing.action in SLOW:
         ruined = replace(doing, action="ruined", casting=None, item=None)
-        secret = character in running(table.state).secrets
-        what: Ruined = "action" if secret else "spell" if doing.casting else "item use"
-        table.record(ActionRuined(character=character, doing=ruined, what=what))
+        table.record(
+            ActionRuined(character=character, doing=ruined, what="spell" if doing.casting else "item use")
+        )
 
 
 def missing(creature: Creature) -> int:

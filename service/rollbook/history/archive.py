@@ -1,7 +1,7 @@
 """The export format: JSON Lines, each with a check that covers it and every line before it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
 
@@ -109,6 +109,18 @@ class Reader:
             raise self._refuse(f"the game is not one of {', '.join(SYSTEMS)}.")
         self.system = SYSTEMS[self.heading.system]
         self._screening = Screening() if self._format == 1 else None
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it must be given every line to `look_ahead` at, before it reads the second."""
+        return self._screening is not None
+
+    def look_ahead(self, line: bytes) -> None:
+        if self._screening and (b"effect_set" in line or b"_begun" in line):
+            # A line that is damaged is refused when it is read.
+            with suppress(Invalid), self._decoding(""):
+                raw = _RECORD.decode(_LINE.decode(line).data)
+                self._screening.look_ahead(codec_of(self.system).version_from_json(raw.version, self._format))
 
     def read(self, number: int, line: bytes) -> Record:
         self._number = number

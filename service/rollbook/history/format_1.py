@@ -71,7 +71,7 @@ def _keys_in_use(version: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 class Screening:
-    """It adds to the versions of an export, in order, what their secrecy needs from those before them.
+    """It adds to the versions of an export, in order, what their secrecy needs from the others.
 
     Migration 0002 does the same to the rows of a database.
     """
@@ -81,6 +81,10 @@ class Screening:
         self._revised_casts: dict[int, dict[str, Any]] = {}
         self._effects: dict[str, dict[str, int]] = defaultdict(dict)
         self._declarations: dict[tuple[str, int | None, int | None], Visibility] = {}
+
+    def look_ahead(self, version: Version) -> None:
+        """A later amend may make a secret of something that earlier versions tell."""
+        self._learn(version, version.screen.visibility)
 
     def complete(self, version: Version) -> Version:
         if not isinstance(version.command, Command):

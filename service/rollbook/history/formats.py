@@ -39,7 +39,7 @@ UPGRADES = {
     1: Upgrade(
         events={
             "encounter_started": format_1.drop_last_seen,
-            **dict.fromkeys(("phil.turn_began", "rip.action_ruined", "rip.flagged"), unchanged),
+            **dict.fromkeys(("phil.turn_began", "rip.flagged"), unchanged),
         },
         commands=dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
         screen=unchanged,

@@ -1,11 +1,12 @@
 """A session's whole history: out to a file, in from one, or into a fork."""
 
 from collections.abc import AsyncIterable, AsyncIterator
+from tempfile import TemporaryFile
 
 from rollbook.history.archive import Heading, Reader, Scribe, refuse_line
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import NO_MARK, Head
-from rollbook.pacing import MANY_BYTES, off_loop_if
+from rollbook.pacing import MANY_BYTES, Pace, off_loop_if
 from rollbook.play.founding import Founded, founding
 from rollbook.play.heavy import heavy
 from rollbook.play.loading import UNFOLDABLE, Loader
@@ -48,7 +49,7 @@ async def import_(database: Database, lines: AsyncIterable[tuple[int, bytes]], n
         founding(database, connection, name, reader.system) as (founded, draft),
     ):
         loader = Loader(draft)
-        async for number, line in remaining:
+        async for number, line in _twice(remaining, reader) if reader.looks_ahead else remaining:
             record = await off_loop_if(len(line) > MANY_BYTES, reader.read, number, line)
             try:
                 await loader.add(record, len(line))
@@ -58,6 +59,20 @@ async def import_(database: Database, lines: AsyncIterable[tuple[int, bytes]], n
         reader.finish()
         await loader.flush()
     return founded
+
+
+async def _twice(lines: AsyncIterable[tuple[int, bytes]], reader: Reader) -> AsyncIterator[tuple[int, bytes]]:
+    """The lines, once the reader has looked ahead at them all."""
+    pace = Pace()
+    with TemporaryFile() as kept:
+        async for number, line in lines:
+            await off_loop_if(len(line) > MANY_BYTES, reader.look_ahead, line)
+            kept.write(b"%d %s\n" % (number, line))
+            await pace.step()
+        kept.seek(0)
+        for numbered in kept:
+            digits, _, line = numbered.partition(b" ")
+            yield int(digits), line[:-1]
 
 
 async def fork(log: Log, at: Head, name: str | None) -> Founded:
