@@ -91,7 +91,7 @@ def takes_turns(state: PhilState, combatant: str) -> bool:
 
 
 def pass_on(table: PhilTable, holder: str | None, along: Sequence[str] = ()) -> None:
-    """End the holder's turn. Those who have acted `along` with it use up theirs, if they come straight after."""
+    """End the holder's turn. Those who have acted `along` with it use up theirs, if they come next."""
     # After going past a turn that did not come, play may have to go back to one before the holder's.
     if holder and holder not in _owed(table):
         effects.pass_turn_edge(table, holder, "end")
