@@ -73,7 +73,7 @@ WHERE EXISTS (
 """
 SECRETS = """
 CREATE TEMPORARY TABLE secret_events AS
-SELECT session, slot, seq, encounter, round, visibility, position, type, "character",
+SELECT session, slot, seq, encounter, round, visibility, position, type, "character", other,
     type = 'encounter_started' AND data->>'name' IS NOT NULL AS named,
     type IN ('rip.item_begun', 'rip.spell_begun') AS declares
 FROM (
@@ -107,12 +107,14 @@ SCREENS = """
 UPDATE {table} SET screen = CAST(screen AS jsonb) || jsonb_build_object('parts', found.parts)
 FROM (
     SELECT its.session, its.{slot} AS slot, its.seq,
-        jsonb_object_agg(events."character", begun.visibility ORDER BY begun.visibility DESC) AS parts
+        jsonb_object_agg(who, begun.visibility ORDER BY begun.visibility DESC) AS parts
     FROM {table} AS its
     JOIN events ON (events.session, events.slot, events.seq) = (its.session, its.{slot}, its.seq)
-    JOIN secret_events AS begun ON begun.declares AND begun."character" = events."character"
+    CROSS JOIN coalesce(events.other, events."character") AS who
+    JOIN secret_events AS begun ON (begun.declares OR begun.type = 'rip.attack_waits')
+    AND coalesce(begun.other, begun."character") = who
     AND (begun.session, begun.encounter, begun.round) = (its.session, its.encounter, its.round)
-    WHERE events.type IN ('rip.item_used', 'rip.spell_cast')
+    WHERE events.type IN ('rip.item_used', 'rip.spell_cast', 'rip.wait_ended')
     AND its.command->>'type' IN ('rip.next_step', 'rip.next_round')
     GROUP BY 1, 2, 3
 ) AS found

@@ -79,6 +79,16 @@ def test_a_secret_attack_waits_and_is_called_off_without_its_attacker(tavern):
     assert '"attacker":"p2"' not in all_that_is_told(thrud)
 
 
+def test_whoever_answers_a_private_attack_is_not_let_in_on_it(tavern):
+    mira, thrud = tavern.invite("player", "p2"), tavern.invite("player", "p1")
+    thrud.do("rip.set_reactions", character="p1", defence="ask")
+    mira.do("rip.strike", attacker="p2", target="p1", visibility="private")
+    answer = thrud.do("rip.answer", character="p1")
+    assert "Mira" not in answer["text"] and "Mira rolls" in mira.get(f"/actions/{answer['seq']}")["text"]
+    tavern.do("reveal", seq=answer["seq"])
+    assert "Mira rolls" in thrud.get(f"/actions/{answer['seq']}", view="story")["text"]
+
+
 def test_an_invisible_effect_is_the_gms_alone_and_shows_in_a_roll_without_its_name(gm):
     jak, duel = gm.invite("player", "jak"), CHOP | {"target": "gary"}
     gm.do("phil.edit_character", character="gary", open=True)

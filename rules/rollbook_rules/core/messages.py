@@ -77,8 +77,8 @@ class Event(Data, tag_field="type"):
     """The fields that are then told as null."""
     marks_time: ClassVar[bool] = False
     """Whether it is the passing of a turn, a step or a round, rather than an outcome."""
-    opens_part: ClassVar[bool] = False
-    """Whether it begins its subject's part of an action, which lasts until the next or until time passes."""
+    opens_part_of: ClassVar[str | None] = None
+    """The field that names whose part of an action it begins. That lasts until the next, or a new step."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

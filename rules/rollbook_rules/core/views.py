@@ -28,10 +28,11 @@ def show_character(
 
 def show_surroundings(system: AnySystem, state: AnyState, public: bool) -> Shown:
     """Every part of the state but the characters."""
+    state = system.conceal(state) if public else state
     encounter = system.show_encounter(state, public)
     if encounter and state.encounter and (state.encounter.secret_name or state.encounter.secrets):
         encounter = _with_secrets(encounter, state.encounter, public)
-    staged = replace(system.conceal(state) if public else state, characters={}, encounter=encounter)
+    staged = replace(state, characters={}, encounter=encounter)
     shown = (project(staged, state.exposure) or {}) if public else asdict(staged)
     shown.pop("characters", None)
     waiting = system.waiting_for(state, public)

@@ -45,6 +45,9 @@ class Answer(Command, tag="rip.answer"):
             replace(attack, defence=self.defence, reaction=self.reaction), waiting.weapon, waiting.excused
         )
         table.record(WaitEnded(attacker=waiting.attacker, target=waiting.target))
+        if table.visibility == waiting.visibility == "private":
+            # It is private to the attacker's player, and not to whoever answers it.
+            table.secret_parts[waiting.attacker] = "private"
         if not table.is_gm and table.state.exposure(waiting.attacker) != "open":
             table.dice.relax()
         check_answer(table, plan)

@@ -103,7 +103,7 @@ class WaitEnded(Event, tag="rip.wait_ended"):
     called_off: Public[bool] = False
 
     wording = "[{called_off?}The attack on {target} comes to nothing.]"
-    opens_part = True
+    opens_part_of = "attacker"
 
     def apply(self, state: RipState) -> RipState:
         return replace(state, waiting_attacks=_others(state, self.attacker))
@@ -118,7 +118,7 @@ def call_off(table: RipTable, involving: str | None = None) -> None:
     for attack in table.state.waiting_attacks:
         if involving in (None, attack.attacker, attack.target):
             if attack.visibility != "public":
-                table.secret_parts[attack.target] = attack.visibility
+                table.secret_parts[attack.attacker] = attack.visibility
             table.record(WaitEnded(attacker=attack.attacker, target=attack.target, called_off=True))
 
 

@@ -43,7 +43,7 @@ class SpellCast(Acted, tag="rip.spell_cast"):
     targets: Public[tuple[Who, ...]]
 
     wording = "{character} casts [{spell}|a spell][ on {targets}]."
-    opens_part = True
+    opens_part_of = "character"
 
 
 class ItemBegun(Acted, tag="rip.item_begun"):
@@ -56,7 +56,7 @@ class ItemUsed(Acted, tag="rip.item_used"):
     item: Own[str]
 
     wording = "{character} uses [{item}|an item]."
-    opens_part = True
+    opens_part_of = "character"
 
 
 def complete_spell(

@@ -21,7 +21,6 @@ _FIXED = (
     "order", "spell order", "spell", "blood loss", "soul",
 )  # fmt: skip
 _DECLARATIONS = ("rip.item_begun", "rip.spell_begun")
-_COMPLETIONS = ("rip.item_used", "rip.spell_cast")
 
 
 def drop_last_seen(event: dict[str, Any], game: str) -> dict[str, Any]:
@@ -30,7 +29,17 @@ def drop_last_seen(event: dict[str, Any], game: str) -> dict[str, Any]:
     }
 
 
-def rekey_dice(version: dict[str, Any], game: str) -> dict[str, Any]:
+def upgrade_version(version: dict[str, Any], game: str) -> dict[str, Any]:
+    screen = version["screen"]
+    if version["command"]["type"] == "rip.answer" and screen.get("visibility") == "private":
+        # Whoever answered a private attack was told of it, as its sender.
+        screen |= {
+            "parts": {e["attacker"]: "private" for e in version["events"] if e["type"] == "rip.wait_ended"}
+        }
+    return version | {"dice": _rekeyed(version), "screen": screen}
+
+
+def _rekeyed(version: dict[str, Any]) -> dict[str, Any]:
     """A test's or a skill's dice were keyed by its name. The version's events say which are in use.
 
     The rest belong to other versions of the slot, which keep them.
@@ -41,8 +50,7 @@ def rekey_dice(version: dict[str, Any], game: str) -> dict[str, Any]:
         for key, face in old.items()
         if not (found := _NAMED_KEY.fullmatch(key)) or found["stem"].rpartition("/")[0] in _FIXED
     }
-    dice |= {new: old[key] for key, new in _keys_in_use(version) if key in old}
-    return version | {"dice": dice}
+    return dice | {new: old[key] for key, new in _keys_in_use(version) if key in old}
 
 
 def _keys_in_use(version: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -91,12 +99,12 @@ class Screening:
             return version
         screen = self._repaired(version, version.command.visibility)
         self._learn(version, screen.visibility)
-        parts = {
+        parts = screen.parts | {
             who: visibility
             for event in version.events
-            if tag_of(type(event)) in _COMPLETIONS
+            if event.opens_part_of
             and version.command.only_advances
-            and (who := parties(event)[0])
+            and (who := getattr(event, event.opens_part_of))
             if (visibility := self._declarations.get((who, version.encounter, version.round)))
         }
         effects = {
@@ -134,9 +142,9 @@ class Screening:
                 if not any(" with " in stat for stat in event.effect.modifiers):
                     known = self._effects[event.character]
                     known[event.name] = min(known.get(event.name, version.slot), version.slot)
-            elif (
-                tag_of(type(event)) in _DECLARATIONS and visibility != "public" and (who := parties(event)[0])
-            ):
+            elif tag_of(type(event)) in (*_DECLARATIONS, "rip.attack_waits") and visibility != "public":
+                subject, attacker = parties(event)
+                who = attacker or subject or ""
                 key = who, version.encounter, version.round
                 self._declarations[key] = most_secret(self._declarations.get(key, visibility), visibility)
 

@@ -43,7 +43,7 @@ UPGRADES = {
         },
         commands=dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
         screen=unchanged,
-        version=format_1.rekey_dice,
+        version=format_1.upgrade_version,
     ),
 }
 

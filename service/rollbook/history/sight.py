@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollbook.history.log import Audience, Screen, Version
 from rollbook.history.screen import most_secret
 from rollbook_rules.core.messages import Event, Visibility
-from rollbook_rules.core.secrecy import Shown, is_shown, named, parties, project
+from rollbook_rules.core.secrecy import Shown, is_shown, named, project
 
 AUDIENCES: dict[Visibility, Audience] = {
     "public": Audience.PUBLIC,
@@ -116,6 +116,7 @@ def _parts(events: Sequence[Event], screen: Screen) -> Iterator[str | None]:
         return
     part = None
     for event in events:
-        if event.opens_part or event.marks_time:
-            part = who if event.opens_part and (who := parties(event)[0]) in screen.parts else None
+        if event.opens_part_of or event.marks_time:
+            who = getattr(event, event.opens_part_of or "", None)
+            part = who if who in screen.parts else None
         yield part

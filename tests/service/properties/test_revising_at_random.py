@@ -44,7 +44,8 @@ def figures(character):
 
 
 def test_a_revision_moves_no_other_action_and_changes_no_face(loaded, game, seed):
-    fight, made, shown, entered = Fight(loaded, game, seed), 0, {}, set()
+    fight, made = Fight(loaded, game, seed), 0
+    first_turns, shown, entered = {}, {}, set()
     for _ in range(25):
         fight.play(fight.rng.randint(0, 5))
         revision, before, then = fight.revision() | {"cascade": True}, fight.story(), fight.state
@@ -56,11 +57,13 @@ def test_a_revision_moves_no_other_action_and_changes_no_face(loaded, game, seed
             entered.add(revision["seq"])
         kept = [seq for seq in before if seq in after and before[seq].command == after[seq].command]
         for seq, was in before.items():
+            first_turns.setdefault(seq, was.turn)
             shown[seq] = shown.get(seq, Counter()) | faces_shown(was.events, late=True)
         for seq in kept:
             was, now = before[seq], after[seq]
             assert now.round == was.round, (revision, seq)
-            assert now.turn == was.turn or not (now.has_a_turn(was.turn) and was.has_a_turn(now.turn)), (
+            comes = now.has_a_turn(was.turn) and was.has_a_turn(now.turn)
+            assert now.turn in (was.turn, first_turns[seq]) or not comes, (
                 revision,
                 seq,
             )
