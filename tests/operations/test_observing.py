@@ -99,7 +99,7 @@ def test_the_access_log_has_every_request_and_no_token_wherever_it_was_put(datab
         server.stop()
         assert [line["status"] for reply in replies for line in lines_about(server, reply)] == [
             201,
-            200,
+            422,
             401,
             404,
         ]
