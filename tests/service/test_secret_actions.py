@@ -79,6 +79,17 @@ def test_a_secret_attack_waits_and_is_called_off_without_its_attacker(tavern):
     assert '"attacker":"p2"' not in all_that_is_told(thrud)
 
 
+def test_a_waiting_attack_that_is_made_secret_and_then_undone_loses_its_attacker(tavern):
+    tavern.do("rip.set_reactions", character="p1", defence="ask")
+    strike = tavern.do("rip.strike", attacker="p2", target="p1")
+    thrud = tavern.invite("player", "p1")
+    assert '"attacker":"p2"' in all_that_is_told(thrud)
+    tavern.do("amend", seq=strike["seq"], command=strike["command"] | {"visibility": "gm"})
+    assert '"attacker":"p2"' not in all_that_is_told(thrud)
+    tavern.do("undo", seq=strike["seq"])
+    assert '"attacker":"p2"' not in all_that_is_told(thrud)
+
+
 def test_whoever_answers_a_private_attack_is_not_let_in_on_it(tavern):
     mira, thrud = tavern.invite("player", "p2"), tavern.invite("player", "p1")
     thrud.do("rip.set_reactions", character="p1", defence="ask")

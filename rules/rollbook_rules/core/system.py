@@ -1,7 +1,7 @@
 """What a game gives the core: its types, its topics, and its answers to the shared commands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from types import ModuleType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
@@ -116,8 +116,11 @@ class RuleSystem(ABC, Generic[C, S]):
         """The names of the effects on a character that only the GM knows of."""
         return tuple([effect.name for effect in character.effects if not effect.visible])
 
-    def conceal(self, state: S, revised: S | None = None) -> S:
-        """The state without the secrets that its marks do not cover, or that it has as since `revised`."""
+    def conceal(self, state: S, revised: S | None = None, secret_slots: Container[int] = ()) -> S:
+        """The state without the secrets that its marks do not cover.
+
+        A past state also loses what is secret in its `revised` form, or comes from one of the `secret_slots`.
+        """
         return state
 
     def check(self, table: Table[C, S], character: C) -> None:

@@ -107,6 +107,10 @@ class WaitingAttack(Data):
     excused: tuple[str, ...]
 
     @property
+    def slot(self) -> int:
+        return int(self.id.partition("-")[0])
+
+    @property
     def visibility(self) -> Visibility:
         found: Visibility = self.command.get("visibility", "public")
         return found

@@ -1,6 +1,6 @@
 """RIP as the core sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import get_args
 
 from msgspec.structs import replace
@@ -108,10 +108,12 @@ class Rip(RuleSystem[Creature, RipState]):
     def show_encounter(self, state: RipState, public: bool) -> Encounter | None:
         return standings.show_fight(state, public)
 
-    def conceal(self, state: RipState, revised: RipState | None = None) -> RipState:
+    def conceal(
+        self, state: RipState, revised: RipState | None = None, secret_slots: Container[int] = ()
+    ) -> RipState:
         """An attack that was made in secret waits without its attacker."""
         attacks = (*state.waiting_attacks, *(revised.waiting_attacks if revised else ()))
-        if not (secret := {attack.id for attack in attacks if attack.visibility != "public"}):
+        if not (secret := {a.id for a in attacks if a.visibility != "public" or a.slot in secret_slots}):
             return state
         waiting = [replace(a, attacker=None) if a.id in secret else a for a in state.waiting_attacks]
         return replace(state, waiting_attacks=tuple(waiting))

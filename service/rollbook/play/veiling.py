@@ -60,15 +60,17 @@ class Veil:
             characters[who] = _veiled(characters[who], later.exposure, self._system.secret_effects(later))
         if (now := revised.encounter) and state.encounter and now.id == state.encounter.id:
             state = _with_secrets(state, now.secret_name, now.secrets)
-        for slot, _, screen in [each for each in self._undone if each.slot <= seq < each.seq]:
+        undone = [each for each in self._undone if each.slot <= seq < each.seq]
+        secret_slots = {slot for slot, _, screen in undone if screen.visibility != "public"}
+        for slot, _, screen in undone:
             for who in characters.keys() & {*screen.cast, *screen.effects}:
                 exposure = (
                     screen.cast[who][1] if who in screen.cast and who not in revised.characters else "open"
                 )
                 characters[who] = _veiled(characters[who], exposure, screen.effects.get(who, ()))
-            if screen.visibility != "public" and (encounter := state.encounter) and encounter.id <= slot:
+            if slot in secret_slots and (encounter := state.encounter) and encounter.id <= slot:
                 state = _with_secrets(state, encounter.id == slot, dict.fromkeys(encounter.members, "gm"))
-        veiled: AnyState = self._system.conceal(replace(state, characters=characters), revised)
+        veiled: AnyState = self._system.conceal(replace(state, characters=characters), revised, secret_slots)
         return veiled
 
 
