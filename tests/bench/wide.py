@@ -69,6 +69,7 @@ WORK = {
     "State, as a spectator": lambda c: c.time("/state", seat=c.overlay),
     "Cold open": Campaign.cold_open,
     "Seek to any seq": lambda c: c.time(f"/state?at={c.anywhere()}"),
+    "Seek, as a spectator": lambda c: c.time(f"/state?at={c.anywhere()}", seat=c.overlay),
     "The session": lambda c: c.time(""),
     "One character": lambda c: c.time("/characters/jak"),
     "Its options": lambda c: c.time("/characters/jak/options"),
