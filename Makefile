@@ -16,7 +16,7 @@ lint: .venv/installed node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx biome ci
-	npx tsc
+	node_modules/typescript-latest/bin/tsc
 
 bench: .venv/installed tests/bench/peers/node_modules/.package-lock.json
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group bench --constraints requirements.lock
@@ -33,7 +33,7 @@ contracts: .venv/installed
 	$(BIN)/python -m rollbook.api.contract
 
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --upgrade --no-header --no-annotate \
 		--group dev pyproject.toml --output-file requirements.lock
 
 $(BIN)/uv:

@@ -1,6 +1,6 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag rollbook .
 
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.15-slim AS build
 WORKDIR /src
 COPY pyproject.toml requirements.lock README.md ./
 COPY alembic alembic
@@ -9,7 +9,7 @@ COPY service service
 RUN python -m venv /opt/rollbook
 RUN /opt/rollbook/bin/pip install --no-cache-dir --constraint requirements.lock .
 
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 RUN useradd --uid 10001 --user-group --create-home --home-dir /data rollbook
 COPY --from=build /opt/rollbook /opt/rollbook
 ENV PATH=/opt/rollbook/bin:$PATH ROLLBOOK_HOST=0.0.0.0 ROLLBOOK_PORT=8000 ROLLBOOK_DATA_DIR=/data

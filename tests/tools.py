@@ -10,7 +10,7 @@ from pathlib import Path
 import rattler
 
 PREFIX = Path(sys.prefix) / "tools"
-FROM_CONDA_FORGE = {"npm": "nodejs >=20", "jq": "jq", "curl": "curl", "docker-compose": "docker-compose"}
+FROM_CONDA_FORGE = {"npm": "nodejs >=26", "jq": "jq", "curl": "curl", "docker-compose": "docker-compose"}
 FROM_DEBIAN = {"chromium": "chromium", "nginx": "nginx-light", "pgbouncer": "pgbouncer"}
 
 

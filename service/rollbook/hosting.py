@@ -24,6 +24,8 @@ from rollbook.store.backups import BadBackup, back_up
 from rollbook.store.cluster import Cluster, ClusterError, default_data_dir
 from rollbook.store.connecting import UnusableDatabase
 from rollbook.store.migrating import is_outdated, migrate
+lazy from rollbook import workers
+lazy from rollbook.demo import stage
 
 SPARE_FILES = 1000
 """Descriptors that websockets may not take, so that requests and the database always get one."""
@@ -43,8 +45,6 @@ def settings_with(**options: Any) -> Settings:
 
 
 def serve(settings: Settings, demo: bool) -> None:
-    from rollbook import workers
-
     workers.exit_on_signals()
     data_dir = _data_dir(settings)
     with listen(settings.host, settings.port) as listener, database(settings) as url:
@@ -59,8 +59,6 @@ def serve(settings: Settings, demo: bool) -> None:
         if token_file:
             print(f"The admin token is in {token_file}", flush=True)
         if demo:
-            from rollbook.demo import stage
-
             Thread(target=stage, args=(address, admin_token.get_secret_value()), daemon=True).start()
         workers.run(settings.model_copy(update={"max_sockets": _make_room(settings.max_sockets)}), listener)
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from time import monotonic
-from typing import ParamSpec, TypeVar
 
 SLICE_SECONDS = 0.002
 
@@ -11,9 +10,6 @@ SLICE_SECONDS = 0.002
 MANY_EVENTS = 100
 MANY_CHARACTERS = 50
 MANY_BYTES = 1 << 17
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class Pace:
@@ -28,13 +24,13 @@ class Pace:
             self._pause = monotonic() + SLICE_SECONDS
 
 
-async def paced(steps: Iterable[T]) -> AsyncIterator[T]:
+async def paced[T](steps: Iterable[T]) -> AsyncIterator[T]:
     pace = Pace()
     for step in steps:
         yield step
         await pace.step()
 
 
-async def off_loop_if(large: bool, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+async def off_loop_if[**P, T](large: bool, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
     """One step that cannot be split. A `large` one runs on a thread, which the event loop can interrupt."""
     return await asyncio.to_thread(work, *arguments, **named) if large else work(*arguments, **named)

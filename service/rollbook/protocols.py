@@ -16,7 +16,7 @@ class BoundedHttp(HttpToolsProtocol):
 
     _head = 0
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         super().data_received(data)
         begun = self.cycle and self.cycle.scope is self.scope
         self._head = 0 if begun else self._head + len(data)

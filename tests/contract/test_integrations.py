@@ -68,7 +68,8 @@ def test_a_generated_typescript_client_checks_and_plays_a_fight(run, tmp_path):
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "fight.ts").write_text(code + MISTAKES)
     run("node_modules/.bin/openapi-typescript", ROOT / "openapi/openapi.json", "-o", "rollbook.d.ts")
-    run("node_modules/.bin/tsc", "--strict", "--target", "es2022", "--module", "nodenext", "fight.ts")
+    tsc = "node_modules/typescript-latest/bin/tsc"
+    run(tsc, "--strict", "--target", "es2022", "--module", "nodenext", "fight.ts")
     assert run("node", "fight.js") == output
 
 

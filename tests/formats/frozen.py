@@ -58,7 +58,7 @@ def within(found, recorded):
     if isinstance(found, dict) and isinstance(recorded, dict):
         return {name: within(found[name], value) for name, value in recorded.items() if name in found}
     if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
-        return list(map(within, found, recorded))
+        return list(map(within, found, recorded, strict=True))
     return found
 
 

@@ -1,13 +1,13 @@
 """Things that a sheet can name: what ships with a game, and what a session defines for itself."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.core.forms import Form
 from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.state import AnyState, K
+from rollbook_rules.core.state import AnyState, Catalogue
 from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Name
 from rollbook_rules.refusal import Illegal, Invalid
@@ -42,7 +42,7 @@ def _by_name(entries: tuple[Any, ...]) -> dict[str, Any]:
     return {entry.name.casefold(): entry for entry in entries}
 
 
-class Defined(Event, Generic[K], tag="defined"):
+class Defined[K: Catalogue](Event, tag="defined"):
     names: tuple[str, ...]
     entries: K
 

@@ -1,20 +1,20 @@
 """Who is in the fight, and which round it is. Each game adds its own order of play."""
 
 from collections.abc import Sequence
-from typing import Any, Generic
+from typing import Any
 
 from msgspec.structs import replace
 
 from rollbook_rules.core import effects
 from rollbook_rules.core.messages import Command, Event, Visibility
 from rollbook_rules.core.secrecy import Public, Subject
-from rollbook_rules.core.state import AnyState, Character, E
+from rollbook_rules.core.state import AnyState, Character, Encounter
 from rollbook_rules.core.table import AnyTable, Rolled
 from rollbook_rules.data import Id, Ids, Name
 from rollbook_rules.refusal import Illegal
 
 
-class EncounterStarted(Event, Generic[E], tag="encounter_started"):
+class EncounterStarted[E: Encounter](Event, tag="encounter_started"):
     name: Public[str | None]
     encounter: E
 

@@ -59,7 +59,7 @@ class Command(Request):
         """The command to store: with "whoever's turn it is", as its sender sees that, spelled out."""
         return self
 
-    def decide(self, table: "AnyTable") -> None:
+    def decide(self, table: AnyTable) -> None:
         """Record what happens, or refuse. Any refusal comes before the first roll."""
         raise NotImplementedError
 

@@ -1,6 +1,6 @@
 """Adding, editing and removing characters. Each game fills these commands with its own fields."""
 
-from typing import Annotated, Any, Generic, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta
@@ -12,7 +12,7 @@ from rollbook_rules.core.messages import Command, Event, SecretEffects
 from rollbook_rules.core.outcomes import announce_health
 from rollbook_rules.core.rulings import give_reason
 from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import AnyState, C, Character
+from rollbook_rules.core.state import AnyState, Character
 from rollbook_rules.core.stored import convert_stored
 from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Amount, Data, Id, Line, Name
@@ -36,7 +36,7 @@ class Tracks(Data):
     xp: Amount
 
 
-class CharacterAdded(Event, Generic[C], tag="character_added"):
+class CharacterAdded[C: Character](Event, tag="character_added"):
     character: Public[Subject]
     sheet: Own[C]
 
@@ -47,7 +47,7 @@ class CharacterAdded(Event, Generic[C], tag="character_added"):
         return state.with_character(self.sheet)
 
 
-class CharacterEdited(Event, Generic[C], tag="character_edited"):
+class CharacterEdited[C: Character](Event, tag="character_edited"):
     character: Own[Subject]
     fields: Own[tuple[str, ...]]
     sheet: Own[C]

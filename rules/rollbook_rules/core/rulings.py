@@ -1,13 +1,11 @@
 """The GM's word: damage, healing, XP, notes and house rules."""
 
-from typing import Generic
-
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.core.forms import Form, merged
 from rollbook_rules.core.messages import Command, Event
 from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import AnyState, H
+from rollbook_rules.core.state import AnyState, HouseRules
 from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import LARGEST, Id, Ids, Line, Positive, Text
 from rollbook_rules.refusal import Illegal
@@ -107,7 +105,7 @@ class Note(Command, tag="note"):
         table.record(Noted(character=self.character, text=self.text))
 
 
-class HouseRulesSet(Event, Generic[H], tag="house_rules_set"):
+class HouseRulesSet[H: HouseRules](Event, tag="house_rules_set"):
     changed: Public[tuple[str, ...]]
     house_rules: Public[H]
 

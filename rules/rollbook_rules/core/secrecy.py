@@ -30,6 +30,7 @@ class Reference(Enum):
     SUBJECT = "subject"
 
 
+# No `type` statements here: they would hide the marks from `get_args`.
 T = TypeVar("T")
 Public = Annotated[T, Clearance.PUBLIC]
 Own = Annotated[T, Clearance.OWN]

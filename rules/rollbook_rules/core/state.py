@@ -1,7 +1,7 @@
 """The state that both games share. Each game subclasses the parts that it adds to."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -89,13 +89,7 @@ class Catalogue(Data):
     """Each field is a shelf: a tuple of things with a `name`. Each game has a shelf of `templates`."""
 
 
-C = TypeVar("C", bound=Character)
-E = TypeVar("E", bound=Encounter)
-H = TypeVar("H", bound=HouseRules)
-K = TypeVar("K", bound=Catalogue)
-
-
-class State(Data, Generic[C, E, H, K]):
+class State[C: Character, E: Encounter, H: HouseRules, K: Catalogue](Data):
     """`catalogue` holds what the session has defined, without what ships with the game."""
 
     characters: dict[str, C] = {}

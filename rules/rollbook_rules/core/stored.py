@@ -6,17 +6,15 @@ and a later version may tighten them, so they never bind what is stored. Its sha
 
 from contextlib import suppress
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import ValidationError, inspect
 
-T = TypeVar("T")
-
 PLAIN = {inspect.StrType: str, inspect.IntType: int, inspect.FloatType: float, inspect.BoolType: bool}
 
 
-class StoredDecoder(Generic[T]):
+class StoredDecoder[T]:
     """A JSON decoder for stored data. Only data that is past a bound takes the slow way."""
 
     def __init__(self, kind: Any) -> None:
@@ -59,7 +57,7 @@ def _build(value: Any, shape: inspect.Type) -> Any:
         case inspect.VarTupleType(item_type=item), list() | tuple():
             return tuple(_build(each, item) for each in value)
         case inspect.TupleType(item_types=items), list() | tuple() if len(value) == len(items):
-            return tuple(map(_build, value, items))
+            return tuple(map(_build, value, items, strict=True))
         case inspect.DictType(key_type=key, value_type=item), dict():
             return {_build(name, key): _build(each, item) for name, each in value.items()}
         case inspect.EnumType(cls=enum), _:

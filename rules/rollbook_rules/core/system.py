@@ -3,15 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Sequence
 from types import ModuleType
-from typing import Any, ClassVar, Generic, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from rollbook_rules.core import clock
 from rollbook_rules.core.messages import Command
 from rollbook_rules.core.outcomes import Health
 from rollbook_rules.core.roster import Sheet, Tracks
 from rollbook_rules.core.secrecy import Own, Public
-from rollbook_rules.core.state import AnyState, C, Catalogue, Character, Encounter, HouseRules
-from rollbook_rules.core.table import S, Table
+from rollbook_rules.core.state import AnyState, Catalogue, Character, Encounter, HouseRules
+from rollbook_rules.core.table import Table
 from rollbook_rules.core.timing import Place
 from rollbook_rules.data import Data
 
@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
     aim: Literal["target", "targets"] | None = None
 
 
-class RuleSystem(ABC, Generic[C, S]):
+class RuleSystem[C: Character, S: AnyState](ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     topics: ClassVar[Sequence[ModuleType]]

@@ -1,7 +1,7 @@
 """What a command is decided with: the state so far, the sender, the dice, and the record."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -19,7 +19,7 @@ from rollbook_rules.core.messages import (
     tag_of,
 )
 from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
-from rollbook_rules.core.state import AnyState, C
+from rollbook_rules.core.state import AnyState, Character
 from rollbook_rules.core.timing import Place
 from rollbook_rules.dice.breakdown import Breakdown
 from rollbook_rules.dice.kinds import Die
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
     from rollbook_rules.core.system import AnySystem
 
 UNNAMED = "modifier"
-
-P = TypeVar("P")
-S = TypeVar("S", bound=AnyState)
-T = TypeVar("T", bound=Hashable)
 
 
 class Rolled(Event, tag="rolled"):
@@ -79,12 +75,12 @@ class TooManyEvents(Exception):
     """A decision has passed the `most_events` that its caller has time for."""
 
 
-class Judged(NamedTuple, Generic[T]):
+class Judged[T: Hashable](NamedTuple):
     outcome: T
     total: int
 
 
-class Table(Generic[C, S]):
+class Table[C: Character, S: AnyState]:
     """A `repeated` action is one that has been played before. Its place in the order is not judged again.
 
     With `until`, the action takes play to that place, and no further, whatever its outcome.
@@ -92,7 +88,7 @@ class Table(Generic[C, S]):
 
     def __init__(
         self,
-        system: "AnySystem",
+        system: AnySystem,
         state: S,
         actor: Actor,
         slot: int,
@@ -196,7 +192,7 @@ class Table(Generic[C, S]):
         """The total of a roll. `role` is the part that `by` plays, which outlasts a change of cast."""
         return self.judge(purpose, die, _total, by=by, role=role, modifiers=modifiers).total
 
-    def judge(
+    def judge[T: Hashable](
         self,
         purpose: str,
         die: Die,
@@ -254,7 +250,7 @@ class Table(Generic[C, S]):
             self.dice.relax()
         return throw
 
-    def in_turn(
+    def in_turn[P](
         self,
         step: Callable[[Self, P], None],
         parts: Sequence[P],

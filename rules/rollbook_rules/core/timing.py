@@ -11,5 +11,5 @@ class Place(NamedTuple):
     phase: Any = None
     present: bool = False
 
-    def shares_round(self, other: "Place") -> bool:
+    def shares_round(self, other: Place) -> bool:
         return (self.encounter, self.round) == (other.encounter, other.round)

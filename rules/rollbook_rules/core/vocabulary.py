@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 from types import ModuleType
-from typing import Any, NamedTuple, TypeVar, Union
+from typing import Any, NamedTuple, Union
 
 from rollbook_rules.core import catalogue, clock, effects, encounters, outcomes, rolls, roster, rulings, table
 from rollbook_rules.core.forms import Form, fill
 from rollbook_rules.core.messages import Command, Event, tag_of
-from rollbook_rules.core.state import C, E, H, K
+from rollbook_rules.core.state import Catalogue, Character, Encounter, HouseRules
 from rollbook_rules.core.system import AnySystem
 from rollbook_rules.data import Data
 
 SHARED_TOPICS = (rolls, roster, encounters, rulings, effects, clock, catalogue, table, outcomes)
-
-M = TypeVar("M", bound=Data)
 
 
 class Vocabulary(NamedTuple):
@@ -44,15 +42,15 @@ def vocabulary_of(system: AnySystem) -> Vocabulary:
     events = _tagged(Event, topics)
 
     types = {
-        C: system.character_type,
-        E: system.encounter_type,
-        H: system.house_rules_type,
-        K: type(system.catalogue),
+        Character: system.character_type,
+        Encounter: system.encounter_type,
+        HouseRules: system.house_rules_type,
+        Catalogue: type(system.catalogue),
     }
 
     def concrete(kind: Any) -> Any:
         parameters = getattr(kind, "__parameters__", ())
-        return kind[tuple(types[parameter] for parameter in parameters)] if parameters else kind
+        return kind[tuple(types[parameter.__bound__] for parameter in parameters)] if parameters else kind
 
     return Vocabulary(commands, events, union(commands.values()), union(map(concrete, events.values())))
 
@@ -61,7 +59,7 @@ def union(kinds: Iterable[Any]) -> Any:
     return Union[tuple(kinds)]  # noqa: UP007
 
 
-def _tagged(base: type[M], topics: Iterable[ModuleType]) -> dict[str, type[M]]:
+def _tagged[M: Data](base: type[M], topics: Iterable[ModuleType]) -> dict[str, type[M]]:
     # A class that declares no tag is only a base: msgspec tags it with its own name.
     return {
         tag_of(kind): kind

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from operator import add, mul
-from typing import Any, TypeVar
+from math import sumprod
+from operator import add
+from typing import Any
 
 from rollbook_rules.refusal import Invalid
 
-T = TypeVar("T", bound=Hashable)
-Chances = dict[T, float]
+type Chances[T: Hashable] = dict[T, float]
 
 BUDGET = 1_000_000
 """In steps, each about the work of one multiplication and one update of a dict."""
@@ -39,7 +39,7 @@ class Reckoner:
         self.budget = budget
         self._negligible = negligible
 
-    def mix(self, parts: Iterable[tuple[float, Chances[T]]]) -> Chances[T]:
+    def mix[T: Hashable](self, parts: Iterable[tuple[float, Chances[T]]]) -> Chances[T]:
         """One of the parts, each with its own weight."""
         mixed: Chances[T] = defaultdict(float)
         for weight, part in parts:
@@ -48,7 +48,9 @@ class Reckoner:
                 mixed[value] += weight * chance
         return self._pruned(mixed.items())
 
-    def map(self, chances: Chances[Any], convert: Callable[[Any], T], cost: float = 2) -> Chances[T]:
+    def map[T: Hashable](
+        self, chances: Chances[Any], convert: Callable[[Any], T], cost: float = 2
+    ) -> Chances[T]:
         self.budget.spend(cost * len(chances))
         mapped: Chances[T] = defaultdict(float)
         for value, chance in chances.items():
@@ -119,11 +121,12 @@ class Reckoner:
         if len(one) < len(other):
             one, other = other, one
         other.reverse()
-        padded, width = [0.0] * (len(other) - 1) + one, len(other)
-        chances = [sum(map(mul, padded[start : start + width], other)) for start in range(len(padded))]
+        margin, width = [0.0] * (len(other) - 1), len(other)
+        padded = margin + one + margin
+        chances = [sumprod(padded[start : start + width], other) for start in range(len(margin) + len(one))]
         return self._pruned(enumerate(chances, min(left) + min(right)))
 
-    def _pruned(self, chances: Iterable[tuple[T, float]]) -> Chances[T]:
+    def _pruned[T: Hashable](self, chances: Iterable[tuple[T, float]]) -> Chances[T]:
         return {value: chance for value, chance in chances if chance > self._negligible}
 
 

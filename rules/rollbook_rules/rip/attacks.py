@@ -75,7 +75,7 @@ class Attack(Command):
             yield Hindrance("weapon_not_ready", rule)
         yield from actions.against_moving(state, attacker, self.move)
 
-    def counter(self, weapon: Weapon) -> "Attack":
+    def counter(self, weapon: Weapon) -> Attack:
         """The target's own attack, when it strikes first or strikes back."""
         raise NotImplementedError
 

@@ -4,7 +4,6 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import TypeVar
 
 import msgspec
 from fastapi import Request, Response
@@ -20,8 +19,6 @@ from rollbook_rules.refusal import Invalid
 
 MAX_BODY = 1 << 20
 
-T = TypeVar("T")
-
 
 def header(request: Request, name: bytes) -> str | None:
     """`request.headers` searches in Python, and raises an exception for each header that is absent."""
@@ -29,7 +26,7 @@ def header(request: Request, name: bytes) -> str | None:
     return None if value is None else value.decode("latin-1")
 
 
-async def read(request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
+async def read[T](request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
     """`types` are the command types to suggest, if the body's is unknown."""
     return parse(await receive(request), decoder, types)
 
@@ -49,7 +46,7 @@ async def receive(request: Request) -> bytes:
     return body
 
 
-def parse(body: bytes, decoder: Decoder[T], types: Collection[str] = ()) -> T:
+def parse[T](body: bytes, decoder: Decoder[T], types: Collection[str] = ()) -> T:
     try:
         return decoder.decode(body.removeprefix(BOM_UTF8))
     except msgspec.ValidationError as error:

@@ -37,14 +37,14 @@ ROW = len(GAUGES) + MAX_ROUTES * BLOCK
 class Board(NamedTuple):
     """A worker that replaces another takes over its `row`, so that no counter ever falls."""
 
-    cells: "ctypes.Array[ctypes.c_double]"
+    cells: ctypes.Array[ctypes.c_double]
     row: int = 0
 
     @classmethod
     def of(cls, workers: int) -> Self:
         return cls(RawArray(ctypes.c_double, workers * ROW))
 
-    def rows(self) -> list["memoryview[float]"]:
+    def rows(self) -> list[memoryview[float]]:
         cells = memoryview(self.cells).cast("B").cast("d")
         return [cells[start : start + ROW] for start in range(0, len(cells), ROW)]
 

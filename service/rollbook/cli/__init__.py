@@ -1,10 +1,13 @@
-"""The `rollbook` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+"""The `rollbook` command. What only one subcommand needs is imported lazily, so that all start quickly."""
 
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
 from rollbook.cli import operations, postgres, roll, serve, story, transfer
+lazy from rollbook.history.formats import FORMAT
+lazy from rollbook.store.tables import SCHEMA
 
 app = typer.Typer(
     help="The referee and the record of a tabletop game.",
@@ -18,11 +21,6 @@ for commands in (serve, roll, story, transfer, operations, postgres):
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        from rollbook.history.formats import FORMAT
-        from rollbook.store.tables import SCHEMA
-
         typer.echo(f"Rollbook {version('rollbook')} (format {FORMAT}, schema {SCHEMA})")
         raise typer.Exit
 

@@ -1,19 +1,17 @@
 """What the commands that call a running service share: where it is, and how a call fails."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated
 from urllib.parse import parse_qs, urlsplit
+lazy import asyncio
 
 from typer import Argument, Option
+lazy from httpx import InvalidURL
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from rollbook.cli.failing import fail
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-    from rollbook.client import Rollbook, Session
-
-T = TypeVar("T")
+lazy from rollbook.client import Problem, Rollbook, Session
 
 LOCAL = "http://127.0.0.1:8000"
 
@@ -22,13 +20,7 @@ Token = Annotated[str | None, Option(envvar="ROLLBOOK_TOKEN", help="One of the s
 SessionOrLink = Annotated[str, Argument(help="A session's id, or a link to one of its pages.")]
 
 
-def call(url: str, token: str, work: Callable[["Rollbook"], Awaitable[T]]) -> T:
-    import asyncio
-
-    from httpx import InvalidURL
-
-    from rollbook.client import Problem, Rollbook
-
+def call[T](url: str, token: str, work: Callable[[Rollbook], Awaitable[T]]) -> T:
     async def run() -> T:
         async with Rollbook(url, token.strip(), attempts=2) as rollbook:
             return await work(rollbook)
@@ -41,7 +33,7 @@ def call(url: str, token: str, work: Callable[["Rollbook"], Awaitable[T]]) -> T:
         fail(error)
 
 
-def visit(session: str, url: str, token: str | None, work: Callable[["Session"], Awaitable[T]]) -> T:
+def visit[T](session: str, url: str, token: str | None, work: Callable[[Session], Awaitable[T]]) -> T:
     """A link such as `https://host/table/ID#token=…` says all three."""
     if "://" in session:
         link = urlsplit(session)
@@ -53,10 +45,7 @@ def visit(session: str, url: str, token: str | None, work: Callable[["Session"],
     return call(url, token, lambda rollbook: work(rollbook.session(session)))
 
 
-def progress() -> "Progress":
+def progress() -> Progress:
     """A bar that only a terminal shows, and that leaves nothing behind."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     console = Console(stderr=True)
     return Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import asyncio
 
 from typer import Argument, Option, Typer, echo
 
 from rollbook.cli.failing import fail
 from rollbook.cli.serve import Database, DataDir, PostgresBin
-
-if TYPE_CHECKING:
-    from rollbook.settings import Settings
+lazy from rollbook import hosting
+lazy from rollbook.settings import Settings
+lazy from rollbook.store import backups, database, migrating, restoring, sessions, tokens
+lazy from rollbook.store.tables import SCHEMA
+lazy from rollbook_rules.refusal import Refusal
 
 app = Typer()
 
@@ -21,9 +25,6 @@ def migrate(
     database_url: Database = None, data_dir: DataDir = None, postgres_bin: PostgresBin = None
 ) -> None:
     """Bring the database up to this program's schema, as `serve` does when it starts."""
-    from rollbook import hosting
-    from rollbook.store.tables import SCHEMA
-
     with (
         operating(database_url, data_dir, postgres_bin) as settings,
         hosting.database_in_use(settings) as url,
@@ -40,10 +41,6 @@ def backup(
     postgres_bin: PostgresBin = None,
 ) -> None:
     """Write every session, with its log and its tokens, to a new file."""
-    import asyncio
-
-    from rollbook.store import backups
-
     with existing_database(database_url, data_dir, postgres_bin) as url:
         sessions = asyncio.run(backups.back_up(url, file))
     echo(f"Backed up {_count(sessions, 'session')} to {file}.")
@@ -67,12 +64,6 @@ def restore(
     postgres_bin: PostgresBin = None,
 ) -> None:
     """Load a backup: all that is asked for, or nothing."""
-    import asyncio
-    from functools import partial
-
-    from rollbook import hosting
-    from rollbook.store import backups, restoring
-
     with operating(database_url, data_dir, postgres_bin) as settings, backups.opened(file) as backup:
         if list_only:
             for each, name in backup.sessions().items():
@@ -104,9 +95,6 @@ def confirm_restored_tokens(
     postgres_bin: PostgresBin = None,
 ) -> None:
     """Let the tokens that a restore brought back work again."""
-    import asyncio
-
-    from rollbook.store import database, migrating, sessions, tokens
 
     async def confirm(url: str) -> int:
         await migrating.require_current_schema(url)
@@ -121,22 +109,20 @@ def confirm_restored_tokens(
 
 
 @contextmanager
-def operating(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator["Settings"]:
+def operating(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator[Settings]:
     """The settings for a command, any failure of which then becomes one line."""
-    from rollbook.hosting import CANNOT_START, settings_with
-    from rollbook_rules.refusal import Refusal
-
     try:
-        yield settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
-    except (*CANNOT_START, Refusal) as error:
+        yield hosting.settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
+    except (*hosting.CANNOT_START, Refusal) as error:
         fail(error)
 
 
 @contextmanager
 def existing_database(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator[str]:
-    from rollbook.hosting import database_in_use
-
-    with operating(url, data_dir, postgres_bin) as settings, database_in_use(settings, create=False) as found:
+    with (
+        operating(url, data_dir, postgres_bin) as settings,
+        hosting.database_in_use(settings, create=False) as found,
+    ):
         yield found
 
 

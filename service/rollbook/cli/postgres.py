@@ -3,6 +3,7 @@
 from typer import Typer, echo
 
 from rollbook.cli.failing import fail
+lazy from rollbook.store.cluster import ClusterError, layout, updating
 
 app = Typer()
 
@@ -10,8 +11,6 @@ app = Typer()
 @app.command()
 def update_postgres() -> None:
     """Fetch the newest minor version of the private cluster's Postgres, for its next start."""
-    from rollbook.store.cluster import ClusterError, layout, updating
-
     try:
         update = updating.update(layout.cache_dir())
     except ClusterError as error:

@@ -3,8 +3,14 @@
 from typing import Annotated
 
 from typer import Argument, Option, Typer, echo
+lazy from msgspec.json import encode
 
 from rollbook.cli.failing import fail
+lazy from rollbook.chance import roll_die
+lazy from rollbook_rules.dice.breakdown import render
+lazy from rollbook_rules.dice.distribution import distribution
+lazy from rollbook_rules.dice.notation import parse
+lazy from rollbook_rules.refusal import Refusal
 
 app = Typer()
 
@@ -18,14 +24,6 @@ def roll(
     json: Annotated[bool, Option("--json", help="Print JSON, an object to a line.")] = False,
 ) -> None:
     """Roll dice. This needs no server."""
-    from msgspec.json import encode
-
-    from rollbook.chance import roll_die
-    from rollbook_rules.dice.breakdown import render
-    from rollbook_rules.dice.distribution import distribution
-    from rollbook_rules.dice.notation import parse
-    from rollbook_rules.refusal import Refusal
-
     try:
         expression = parse(" ".join(dice))
         if not odds:

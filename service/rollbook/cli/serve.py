@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from rollbook.cli.failing import fail
+lazy from rollbook import hosting
 
 app = Typer()
 
@@ -32,8 +33,6 @@ def serve(
     ] = False,
 ) -> None:
     """Run the service."""
-    from rollbook import hosting
-
     try:
         settings = hosting.settings_with(
             host=host,

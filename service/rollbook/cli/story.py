@@ -1,16 +1,16 @@
 """`rollbook replay` and `rollbook verify`."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import asyncio
 
 from typer import Argument, Exit, Option, Typer, echo, secho
 
 from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, visit
 from rollbook.cli.operations import existing_database
 from rollbook.cli.serve import Database, DataDir, PostgresBin
-
-if TYPE_CHECKING:
-    from rollbook.client import Session
+lazy from rollbook.client import Session
+lazy from rollbook.play.verifying import verify_sessions
 
 app = Typer()
 
@@ -27,9 +27,8 @@ def replay(
     token: Token = None,
 ) -> None:
     """Tell a session's story."""
-    import asyncio
 
-    async def tell(session: "Session") -> None:
+    async def tell(session: Session) -> None:
         session.seen_as, round = seen_as, None
         view = "happened" if happened else "story"
         async for action in session.actions(view=view, after=after, encounter=encounter, limit=1000):
@@ -56,9 +55,6 @@ def verify(
     postgres_bin: PostgresBin = None,
 ) -> None:
     """Fold logs from scratch, compare their snapshots, and play each action again from its dice."""
-    import asyncio
-
-    from rollbook.play.verifying import verify_sessions
 
     async def report(url: str) -> bool:
         sound, count = True, 0

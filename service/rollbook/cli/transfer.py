@@ -4,15 +4,15 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
+lazy from tempfile import TemporaryDirectory
 
 from typer import Argument, Option, Typer, echo
 
 from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, call, progress, visit
 from rollbook.cli.failing import fail
-
-if TYPE_CHECKING:
-    from rollbook.client import Session
+lazy from rollbook.client import Session
+lazy from rollbook.store.cluster.layout import default_data_dir
 
 app = Typer()
 
@@ -26,7 +26,7 @@ def export(
 ) -> None:
     """Save a session's whole history as JSON Lines. This takes a GM's token."""
 
-    async def download(session: "Session") -> None:
+    async def download(session: Session) -> None:
         actions = (await session.get(""))["seq"]
         with _whole_or_not_at_all(output) as file, progress() as bar:
             task = bar.add_task("Exporting", total=actions)
@@ -40,8 +40,6 @@ def export(
 @contextmanager
 def _whole_or_not_at_all(path: Path | None) -> Iterator[IO[bytes]]:
     """A download that fails must not replace an earlier one."""
-    from tempfile import TemporaryDirectory
-
     if path is None or (path.exists() and not path.is_file()):
         with open(path or sys.stdout.fileno(), "wb", closefd=bool(path)) as stream:
             yield stream
@@ -84,8 +82,6 @@ def import_(
 
 
 def _kept_token(url: str, data_dir: Path | None) -> str:
-    from rollbook.store.cluster.layout import default_data_dir
-
     kept = (data_dir or default_data_dir()) / "admin-token"
     # This machine's token is never sent to another.
     if url != LOCAL or not kept.is_file():

@@ -71,7 +71,7 @@ def reproduces(system: AnySystem, version: Version, state: AnyState) -> bool:
         trial = replace(version, screen=replace(version.screen, visibility=visibility))
         try:
             again, _ = decide_again(system, state, trial, Dice(never_roll, kept=version.dice), until)
-        except (Refusal, WouldRoll):
+        except Refusal, WouldRoll:
             return False
         return again.events == version.events
 

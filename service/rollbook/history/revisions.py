@@ -1,7 +1,7 @@
 """The commands that revise history. Each only says how slots should stand: `retelling` does the rest."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -24,7 +24,6 @@ Moment = Annotated[int, Meta(ge=0, le=MAX_SEQ)]
 Cascade = Annotated[
     bool, Meta(description="Undo the later actions that this makes illegal, and do not refuse.")
 ]
-AnyCommand = TypeVar("AnyCommand", bound=Command)
 
 
 class Plan(NamedTuple):
@@ -115,7 +114,7 @@ class Redo(Revision, tag="redo"):
         return Plan(want, restores=undoer.slot - 1, subject=seq)
 
 
-class Amend(Revision, Generic[AnyCommand], tag="amend"):
+class Amend[AnyCommand: Command](Revision, tag="amend"):
     """Put another command in the place of the action at `seq`. It keeps that action's dice."""
 
     seq: Seq

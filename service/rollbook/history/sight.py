@@ -59,7 +59,7 @@ def audiences_of(events: Sequence[Event], screen: Screen) -> tuple[Audience, ...
             return Audience.GM
         return Audience.PUBLIC if event.aftermath() else AUDIENCES[_visibility(screen, part)]
 
-    return tuple(map(audience, events, _parts(events, screen)))
+    return tuple(map(audience, events, _parts(events, screen), strict=True))
 
 
 def seen(version: Version, viewer: Viewer) -> list[tuple[Event, Shown]]:

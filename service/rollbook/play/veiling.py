@@ -30,7 +30,7 @@ class Veil:
         self._undone = undone
 
     @classmethod
-    async def over(cls, log: Log, start: Head, last: int, as_of: Head) -> "Veil | None":
+    async def over(cls, log: Log, start: Head, last: int, as_of: Head) -> Veil | None:
         """For the states from `start` to the seq `last`. None if no later revision has reached them."""
         lowest = await log.reach(start.seq + 1, as_of.seq) if start.seq < as_of.seq else None
         if lowest is None or lowest > last:

@@ -88,7 +88,7 @@ def opened(path: Path) -> Iterator[Backup]:
             )
         if set(archive.namelist()) != {SCHEMA_FILE, *TABLES[schema]} or archive.testzip():
             raise BadZipFile
-    except (BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError, ValueError):
+    except BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError, ValueError:
         raise BadBackup(f"{path} is not a Rollbook backup, or is damaged.") from None
     except OSError as error:
         raise BadBackup(f"Cannot read {path}: {error.strerror}.") from None

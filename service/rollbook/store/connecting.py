@@ -39,7 +39,7 @@ class UnusableDatabase(Exception):
 
 async def open_connection(
     url: str, seconds: float, statements: int = 0
-) -> "asyncpg.Connection[asyncpg.Record]":
+) -> asyncpg.Connection[asyncpg.Record]:
     """A connection that keeps this many prepared `statements`.
 
     It waits `seconds` for each host, unless the URL has a `connect_timeout`. It fails with one of `LOST`
@@ -67,7 +67,7 @@ async def open_connection(
 
 async def _open_host(
     host: Host, ways: list[ssl.SSLContext | None], parameters: Parameters, kind: str, statements: int
-) -> "asyncpg.Connection[asyncpg.Record]":
+) -> asyncpg.Connection[asyncpg.Record]:
     """A connection by the first of the `ways` that the host takes."""
     try:
         connection: asyncpg.Connection[asyncpg.Record] = await asyncpg.connect(
@@ -80,7 +80,7 @@ async def _open_host(
         raise ConnectionError(_unverified(error, parameters)) from error
     except UnicodeDecodeError:
         raise refusal("passfile", "The password file is not in UTF-8") from None
-    except (ConnectionRefusedError, asyncpg.InvalidPasswordError):
+    except ConnectionRefusedError, asyncpg.InvalidPasswordError:
         raise
     except (ConnectionError, ssl.SSLError, asyncpg.InvalidAuthorizationSpecificationError) as error:
         if len(ways) == 1:
@@ -119,7 +119,7 @@ def _arguments(host: Host, parameters: Parameters, kind: str) -> dict[str, Any]:
     }
 
 
-def _set_tcp_options(connection: "asyncpg.Connection[asyncpg.Record]", parameters: Parameters) -> None:
+def _set_tcp_options(connection: asyncpg.Connection[asyncpg.Record], parameters: Parameters) -> None:
     # asyncpg has no public way to the socket.
     tcp = connection._transport.get_extra_info("socket")  # type: ignore[attr-defined]
     if tcp is None:
@@ -150,7 +150,7 @@ def _unverified(error: ssl.SSLCertVerificationError, parameters: Parameters) -> 
     return line
 
 
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+async def connect(url: str) -> asyncpg.Connection[asyncpg.Record]:
     """A connection for an operator's command, which fails with `UnusableDatabase`."""
     try:
         return await open_connection(url, 5)

@@ -106,7 +106,7 @@ class Database:
         self._pool.terminate()
         await asyncio.wait([self._pulsing])
 
-    async def connect(self, *_: object, **__: object) -> "asyncpg.Connection[asyncpg.Record]":
+    async def connect(self, *_: object, **__: object) -> asyncpg.Connection[asyncpg.Record]:
         if self._pulse.silent:
             raise TimeoutError("The database has stopped answering")
         connection = await open_connection(self.url, CONNECT_SECONDS, statements=0 if self.shared else 200)

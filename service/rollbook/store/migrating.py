@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from rollbook.store.connecting import LOST, UnusableDatabase, connect, one_line
 from rollbook.store.database import Connection
@@ -116,10 +118,6 @@ async def execute_until_no_deadlock(connection: Connection, sql: str) -> None:
 
 
 def _sql_between(found: str | None, wanted: str) -> str:
-    # Alembic is slow to import, and most starts have nothing to migrate.
-    from alembic import command
-    from alembic.config import Config
-
     config = Config(output_buffer=(sql := StringIO()))
     config.set_main_option("script_location", str(scripts()).replace("%", "%%"))
     command.upgrade(config, f"{found or 'base'}:{wanted}", sql=True)

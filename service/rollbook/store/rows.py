@@ -38,11 +38,11 @@ class Rows(NamedTuple):
     events: list[Row]
 
     @classmethod
-    def none(cls) -> "Rows":
+    def none(cls) -> Rows:
         return cls([], [], [])
 
     @classmethod
-    def of(cls, session: str, action: Action, idempotency: Idempotency | None = None) -> "Rows":
+    def of(cls, session: str, action: Action, idempotency: Idempotency | None = None) -> Rows:
         rows = cls([], [], [])
         rows.add(session, action, idempotency)
         return rows

@@ -108,7 +108,7 @@ def _service(name: str) -> dict[str, str]:
         services = configparser.ConfigParser(delimiters="=", interpolation=None, strict=False)
         try:
             services.read(file, "utf-8")
-        except (configparser.Error, UnicodeDecodeError):
+        except configparser.Error, UnicodeDecodeError:
             # The parser's own words quote the line, which may hold a password.
             raise UnusableUrl(f"{file} is not a valid service file.") from None
         if services.has_section(name):

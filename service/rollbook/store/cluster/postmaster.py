@@ -42,7 +42,7 @@ def read_pid_file(layout: Layout) -> PidFile | None:
     try:
         lines = os.fsdecode(layout.pid_file.read_bytes()).splitlines()
         return PidFile(int(lines[0]), Path(lines[1]), ready=lines[-1].strip() == "ready")
-    except (FileNotFoundError, ValueError, IndexError):
+    except FileNotFoundError, ValueError, IndexError:
         return None
 
 

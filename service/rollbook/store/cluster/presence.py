@@ -42,7 +42,7 @@ def presence_lock(layout: Layout) -> Iterator[int]:
 def present(layout: Layout) -> bool:
     try:
         descriptor = os.open(layout.postgres_lock, os.O_RDONLY)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return False
     try:
         return not try_lock(descriptor, fcntl.LOCK_SH)
