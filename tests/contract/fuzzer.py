@@ -76,8 +76,12 @@ class Fuzzer:
 
         send()
 
-    def follow_links(self, contract, scenarios):
-        """The stateful phase, in which requests are made from earlier replies."""
+    def follow_links(self, contract, scenarios, until):
+        """The stateful phase, in which requests are made from earlier replies.
+
+        Replies hold new ids and times, so no seed fixes which links are taken. The search goes on past its
+        scenarios until `until()` holds, and gives up at ten times as many.
+        """
         fuzzer, begun, failures = self, [], []
 
         class Machine(contract.as_state_machine()):
@@ -105,7 +109,7 @@ class Fuzzer:
                 case.validate_response(response, excluded_checks=CHECKS_OFF, transport_kwargs=kwargs)
 
         steps = settings(QUICK, max_examples=scenarios * SCALE, stateful_step_count=15)
-        while len(begun) < steps.max_examples:
+        while len(begun) < steps.max_examples * (1 if until() else 10):
             # Replies steer the search, so Hypothesis may find that a scenario replays differently, and stop.
             # The search then starts anew. A failure is kept aside, since its own replay may end that way.
             with suppress(FlakyStrategyDefinition):

@@ -69,8 +69,16 @@ def test_every_other_route_answers_as_the_contract_says(server, system, role):
 @pytest.mark.parametrize(("system", "role"), [("phil", "gm"), ("rip", "player")])
 def test_replies_lead_on_as_the_links_say(server, system, role):
     fuzzer = Fuzzer(server, system, role)
-    fuzzer.follow_links(fuzzer.contract("note", ATTACKS[system]), 20)
 
-    assert ATTACKS[system] in fuzzer.accepted
-    assert fuzzer.linked["get_action"] + fuzzer.linked["get_state"]
-    assert fuzzer.linked["erase_session"] and fuzzer.linked["create_token"]
+    def unreached():
+        counts = {
+            "an attack": fuzzer.accepted[ATTACKS[system]],
+            "a read": fuzzer.linked["get_action"] + fuzzer.linked["get_state"],
+            "an erasure": fuzzer.linked["erase_session"],
+            "a token": fuzzer.linked["create_token"],
+        }
+        return [name for name, count in counts.items() if not count]
+
+    fuzzer.follow_links(fuzzer.contract("note", ATTACKS[system]), 20, until=lambda: not unreached())
+
+    assert unreached() == []
