@@ -56,7 +56,7 @@ def test_a_frame_may_reach_its_limit_and_no_further(rip):
     assert closed.value.rcvd.code == 1009
 
 
-@pytest.mark.parametrize("depth", [50, 900, 100_000])
+@pytest.mark.parametrize("depth", [50, 900, 5_000, 100_000])
 def test_nesting_beyond_the_schema_is_refused(server, rip, depth):
     nest = "[" * depth + "]" * depth
     amendments = '{"type": "amend", "seq": 1, "command": ' * min(depth, 9000) + "{}" + "}" * min(depth, 9000)
@@ -68,6 +68,9 @@ def test_nesting_beyond_the_schema_is_refused(server, rip, depth):
     ]
     assert {reply.json()["code"] for reply in replies} <= {"malformed_json", "invalid_request"}
     assert rip.state()["seq"] == 0
+    for format in (1, 2):
+        line = f'{{"check": "", "data": {{"format": {format}, "name": {nest}}}}}'
+        assert server.admin("POST", "/v1/imports", content=line).json()["code"] == "bad_import"
 
 
 @pytest.mark.parametrize(
