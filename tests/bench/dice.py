@@ -1,16 +1,21 @@
 """Dice expressions, from text to total, beside the `d20` package."""
 
 import random
+import re
+import sys
 from functools import partial
 from time import perf_counter
 
-import d20
+lazy import d20
 
 from rollbook.chance import roll_die
 from rollbook_rules.dice.notation import parse
 from tests.bench.report import compare, side_by_side
 
 SHAPES = ["1d20+{}", "2d6+{}", "4d6kh3+{}", "2d20kl1+{}", "8d6+{}", "3d6e6+{}", "2d6ro1+1d8+{}", "(1d8+{})*2"]
+
+# `d20` pins an old Lark, which imports these by names that Python no longer has.
+sys.modules |= {"sre_parse": re._parser, "sre_constants": re._constants}
 
 
 async def rate(roll, repeated):
