@@ -47,6 +47,7 @@ async def entries(
         limit=batch,
         gm=viewer.gm,
         story=story,
+        undone=reading.passes,
         newest_first=newest_first,
     ):
         found = log.entries(seqs, head=head.seq, listing=0 if story else listing, newest_first=newest_first)

@@ -102,22 +102,30 @@ async def candidates(
     limit: int,
     gm: bool,
     story: bool,
+    undone: bool,
     newest_first: bool,
 ) -> list[int]:
-    """The first `limit` seqs between the bounds that might match, in the order asked for."""
+    """The first `limit` seqs between the bounds that might match, in the order asked for.
+
+    In the `story` a slot may match by a later version, and with `undone` even by one that does not stand.
+    """
     used = tuple(name for name, value in filters._asdict().items() if value is not None)
-    query = _query(used, gm, story, newest_first)
+    query = _query(used, gm, story, undone, newest_first)
     rows = await log.fetch(query, after=after, before=before, limit=limit, **filters._asdict())
     return [row[0] for row in rows]
 
 
 @cache
-def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> Query:
+def _query(used: tuple[str, ...], gm: bool, story: bool, undone: bool, newest_first: bool) -> Query:
     limit = bindparam("limit", type_=Integer)
 
     def first(seq: ColumnElement[int], rows: Select[Any]) -> Select[Any]:
         bounded = rows.where(seq > bindparam("after"), seq < bindparam("before"))
         return bounded.distinct().order_by(seq.desc() if newest_first else seq).limit(limit)
+
+    def merged(*parts: Select[Any]) -> Select[Any]:
+        seq = union(*parts).subquery().c.seq
+        return select(seq).order_by(seq.desc() if newest_first else seq).limit(limit)
 
     def among(table: Table, seq: ColumnElement[int], *conditions: Any) -> Select[Any]:
         return first(seq, select(seq.label("seq")).where(table.c.session == SESSION, *conditions))
@@ -133,13 +141,21 @@ def _query(used: tuple[str, ...], gm: bool, story: bool, newest_first: bool) -> 
     else:
         visible = [] if gm else [text("news < 2")]
         parts = [among(actions, actions.c.seq, *equal(actions, "encounter", "round"), *visible)]
-    if story:
-        # A revision may have made any slot match.
-        its = [events.c[name] == revisions.c[name] for name in ("session", "slot", "seq")]
-        matching = select(true()).where(*its, or_(*(and_(true(), *match) for match in matches))).limit(1)
-        placed = equal(revisions, "encounter", "round")
-        parts.append(among(revisions, revisions.c.slot, *placed, matching.scalar_subquery()))
-    found = union(*parts).subquery()
-    return Query(
-        select(found.c.seq).order_by(found.c.seq.desc() if newest_first else found.c.seq).limit(limit)
+    if not story:
+        return Query(merged(*parts))
+
+    # A revision may have made any slot match, but those beyond a page that is already full cannot join it.
+    played = merged(*parts).cte()
+    end = select((func.min if newest_first else func.max)(played.c.seq)).having(func.count() == limit)
+    edge = func.coalesce(end.scalar_subquery(), bindparam("after" if newest_first else "before"))
+    its = [events.c[name] == revisions.c[name] for name in ("session", "slot", "seq")]
+    matching = select(true()).where(*its, or_(*(and_(true(), *match) for match in matches))).limit(1)
+    revised = among(
+        revisions,
+        revisions.c.slot,
+        revisions.c.slot > edge if newest_first else revisions.c.slot < edge,
+        true() if undone else revisions.c.standing,
+        *equal(revisions, "encounter", "round"),
+        matching.scalar_subquery(),
     )
+    return Query(merged(select(played), revised))

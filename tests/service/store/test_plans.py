@@ -7,12 +7,13 @@ from tests.servers import Seat, Server, sql
 
 EVENTS = 20_000
 OTHERS = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+READ = "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname LIKE $1"
 
 
-def rows_read(database):
+def rows_read(database, table="%"):
     """A connection adds its counts when it closes."""
     eventually(lambda: not sql(database, OTHERS))
-    return sql(database, "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes")[0][0]
+    return sql(database, READ, table)[0][0]
 
 
 async def test_a_session_that_is_newer_than_the_statistics_is_not_scanned(database):
@@ -45,3 +46,17 @@ async def test_reading_a_session_with_many_revisions_looks_at_each_a_few_times_a
         Seat(server, founded.id, founded.gm_token).log()
     # Once to fold each event, once to show it, and a few times for each action.
     assert rows_read(database) - before < 3 * 5 * EVENTS
+
+
+async def test_a_page_of_the_story_looks_at_no_revision_beyond_it(database):
+    await migrate(database)
+    founded = await stored(database, campaign(5, 5 * EVENTS))
+    sql(database, "VACUUM ANALYZE")
+    ((undos,),) = sql(database, "SELECT count(*) FROM revisions")
+    before = rows_read(database, "revisions")
+    with Server(database) as server:
+        gm = Seat(server, founded.id, founded.gm_token)
+        for order in ("oldest", "newest"):
+            assert len(gm.get("/actions", view="story", order=order, limit=20)["actions"]) == 20
+        gm.get("/characters/jak/changes", limit=20)
+    assert rows_read(database, "revisions") - before < undos / 4
