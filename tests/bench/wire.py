@@ -8,7 +8,9 @@ UPGRADE = (
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
 PING = b"\x89\x04"
-"""The start of the server's ping, which may come amid other frames. No JSON holds these bytes."""
+"""The start of the server's ping, which may come amid other frames. No JSON holds these bytes, but
+the four random ones that follow them may.
+"""
 
 
 def request(path, token, body=None):
@@ -56,7 +58,7 @@ class Socket(asyncio.Protocol):
     def data_received(self, data):
         self.size += len(data)
         # Looking for one byte is many times quicker than looking for two.
-        if PING[0] in data and (ping := data.rfind(PING)) >= 0:
+        if PING[0] in data and (ping := data.find(PING)) >= 0:
             self.send(data[ping + 2 : ping + 6], opcode=0xA)
         if self.hear:
             self.hear(data)
