@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.venv/tools/bin:/usr/sbin
+# The tests start hundreds of processes, which should not each compile the source.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench faults soak properties contracts lock
 
@@ -8,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/rollbook serve --demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -1,3 +1,3 @@
-from tests.pages.conftest import visitor
+from tests.pages.conftest import browser, visitor
 
-__all__ = ["visitor"]
+__all__ = ["browser", "visitor"]

@@ -55,13 +55,21 @@ class Visitor:
         await dialog.dismiss()
 
 
-@pytest.fixture
-async def visitor():
+@pytest.fixture(scope="session")
+async def browser():
     async with async_playwright() as playwright:
         installed = shutil.which("chromium") or shutil.which("google-chrome")
-        browser = await playwright.chromium.launch(executable_path=installed, args=["--no-proxy-server"])
-        visitor = Visitor(browser)
-        yield visitor
-        unexcused = visitor.unexcused()
-        await browser.close()
+        async with await playwright.chromium.launch(
+            executable_path=installed, args=["--no-proxy-server"]
+        ) as launched:
+            yield launched
+
+
+@pytest.fixture
+async def visitor(browser):
+    visitor = Visitor(browser)
+    yield visitor
+    unexcused = visitor.unexcused()
+    for context in browser.contexts:
+        await context.close()
     assert unexcused == []
