@@ -79,6 +79,6 @@ def test_replies_lead_on_as_the_links_say(server, system, role):
         }
         return [name for name, count in counts.items() if not count]
 
-    fuzzer.follow_links(fuzzer.contract("note", ATTACKS[system]), 20, until=lambda: not unreached())
+    fuzzer.follow_links(fuzzer.contract("note", ATTACKS[system]), 10, until=lambda: not unreached())
 
     assert unreached() == []
