@@ -17,7 +17,7 @@ from rollbook.api.commands import LARGE_COMMAND
 from rollbook.api.feed import KEPT_FOR_PLAYERS
 from rollbook.play import fairness
 from rollbook.play.fairness import Allowance, Lanes
-from rollbook.play.service import MAX_WAITING_LARGE_COMMANDS, MAX_WAITING_PREVIEWS, MAX_WAITING_READS
+from rollbook.play.service import MAX_WAITING_LARGE_COMMANDS, MAX_WAITING_PREVIEWS
 from rollbook.refusals import TooMany
 from tests import servers
 from tests.bench import wire
@@ -222,17 +222,21 @@ def hang_up(connections):
             connection.reply.exception()
 
 
-def test_a_flood_of_reads_leaves_connections_for_another_table(database, open_files):
+def test_a_flood_of_reads_leaves_connections_for_another_table(database):
     async def play(noisy, quiet):
         request = wire.request(f"{noisy.path}/actions", noisy.token)
-        connections, replies = await flood(noisy, request, MAX_WAITING_READS + 1)
+        connections, replies = await flood(noisy, request, 101)
         assert "too_many_reads" in await first_refusal(replies)
         assert quiet.state()["seq"] == 1
-        assert sum(reply.done() for reply in replies) == 1
+        answered = [reply.exception() for reply in replies if reply.done()]
+        assert len(answered) == 1, answered
         hang_up(connections)
 
-    open_files(4096)
-    with Server(database) as server:
+    # A slow machine takes longer to fill the real queue than its first reads may wait for the lock.
+    shorten = "from rollbook.play import service; service.MAX_WAITING_READS = 100"
+    server = Server(database)
+    server.program = [sys.executable, "-c", f"{shorten}; from rollbook.cli import app; app()"]
+    with server:
         noisy, quiet = server.session("rip"), server.session("rip")
         noisy.do(ROLL), quiet.do(ROLL)
         # Pages of the log now stand still, each on a connection, while cached state needs no events.

@@ -54,8 +54,10 @@ def over_the_tables(cluster, url, file):
     run(cluster.bin / "pg_dump", "-Fc", "-f", file, url)
 
     def restore():
-        run(cluster.bin / "pg_restore", "--single-transaction", "--clean", "-d", url, file)
-        sql(url, CONFIRM_ALL.sql)
+        # One transaction confirms the tokens too, or a poll in between would close their sockets.
+        run(cluster.bin / "pg_restore", "--clean", "-f", script := file.with_suffix(".sql"), file)
+        steps = "-f", script, "-c", "RESET search_path", "-c", CONFIRM_ALL.sql
+        run(cluster.bin / "psql", "-Xq", "--single-transaction", "-v", "ON_ERROR_STOP=1", *steps, url)
 
     return restore
 
