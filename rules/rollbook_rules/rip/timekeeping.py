@@ -75,12 +75,14 @@ def pass_time(table: RipTable, seconds: int, keep_going: bool) -> None:
     for due in _in_order(table, reached):
         if due.when > end:
             break
-        if reason := _reason_to_stop(table, due, keep_going):
+        # The clock is public, so stopping it for a hidden creature would give that creature away.
+        goes_on = keep_going or table.state.characters[due.character].hidden
+        if reason := _reason_to_stop(table, due, goes_on):
             end = max(start, due.when if reason == "bleeding" else due.when - 1)
             stops.append((due.character, reason))
             break
         _happen(table, due, reached)
-        if due.cause is Cause.BLOOD_LOSS and table.state.characters[due.character].dead and not keep_going:
+        if due.cause is Cause.BLOOD_LOSS and table.state.characters[due.character].dead and not goes_on:
             end = max(start, due.when)
             stops.append((due.character, "death"))
 

@@ -49,6 +49,14 @@ def test_the_clock_stops_after_an_hour_of_bleeding_until_the_gm_lets_the_bleeder
     assert (game["bob"]["dead"], game.view()["time"]) == (True, "day 1, 10:00")
 
 
+@pytest.mark.parametrize(("damage", "faces"), [(2, [2]), (3, [3, 2])], ids=["bleeds out", "fails a check"])
+def test_the_clock_does_not_give_away_a_hidden_death_or_its_dawn(damage, faces):
+    game = table(bob={"damage": damage, "npc": True, "hidden": True})
+    outcome = game.do("advance_clock", hours=26, faces=faces)
+    assert "rip.clock_stopped" not in outcome.types
+    assert (game["bob"]["soul_departed"], game.view()["time"]) == (True, "day 2, 08:00")
+
+
 def test_a_bandage_stops_the_checks():
     game = table(ann={"healing": 5}, bob={"damage": 3})
     game.do("advance_clock", minutes=4)
