@@ -12,8 +12,8 @@ from rollbook.api.contract import operations
 from rollbook.api.feed import Close
 from rollbook.client.feed import FINAL_CLOSES
 from rollbook.history.codec import codec_of
-from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
 
 COMPONENTS = {"components": {"schemas": SCHEMAS}}

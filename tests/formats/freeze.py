@@ -15,9 +15,9 @@ import pytest
 from rollbook.history.codec import REVISIONS, codec_of
 from rollbook.history.formats import FORMAT
 from rollbook.store.cluster import Cluster
-from rollbook_rules.core.messages import tag_of
-from rollbook_rules.core.vocabulary import vocabulary_of
+from rollbook_rules.engine.messages import tag_of
 from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.formats import phil_script, rip_script, shapes
 from tests.operations.program import succeeds
 from tests.servers import new_database

@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, inspect
 
 from rollbook.history.codec import codec_of
 from rollbook.history.log import Screen, Version
-from rollbook_rules.core.secrecy import marks_of
+from rollbook_rules.engine.secrecy import marks_of
 from rollbook_rules.registry import SYSTEMS
 
 FILE = "shapes.json.gz"

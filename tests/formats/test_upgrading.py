@@ -29,14 +29,14 @@ UPGRADES[FORMAT] = Upgrade({"xp_awarded": _points}, {"award_xp": _points}, _peop
 FORMAT += 1
 """
 EDITS = {
-    "rollbook_rules/core/rulings.py": {
+    "rollbook_rules/shared/rulings.py": {
         "    amount: Own[int]": "    points: Own[int]",
         "gains {amount} XP": "gains {points} XP",
         "    characters: Ids\n    amount": "    characters: Ids\n    points",
         "character.xp + self.amount": "character.xp + self.points",
         "amount=self.amount, reason": "points=self.points, reason",
     },
-    "rollbook_rules/core/rolls.py": {'"the roll"': '"free"'},
+    "rollbook_rules/shared/rolls.py": {'"the roll"': '"free"'},
     "rollbook/play/totals.py": {'"xp": ("character", "amount")': '"xp": ("character", "points")'},
     "rollbook/history/log.py": {"class Screen(Data,": 'class Screen(Data, rename={"cast": "people"},'},
     "rollbook/history/formats.py": {"\ndef steps_from": f"{STEP}\ndef steps_from"},
@@ -142,7 +142,7 @@ def test_a_new_column_breaks_no_append_and_a_new_schema_stops_the_old_process(da
 
 def test_snapshots_serve_only_the_code_that_made_them(database, tmp_path):
     doubled = {
-        "rollbook_rules/core/rulings.py": {"self.character, xp=self.xp": "self.character, xp=2 * self.xp"}
+        "rollbook_rules/shared/rulings.py": {"self.character, xp=self.xp": "self.character, xp=2 * self.xp"}
     }
     with Server(database) as server:
         gm = play(server)

@@ -6,15 +6,15 @@ import msgspec
 import pytest
 from msgspec.structs import asdict
 
-from rollbook_rules.core.messages import Actor, fold
-from rollbook_rules.core.options import options
-from rollbook_rules.core.secrecy import project
-from rollbook_rules.core.table import Table
-from rollbook_rules.core.views import show_changes, show_state
-from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.core.wording import teller_of
 from rollbook_rules.dice.source import Dice
+from rollbook_rules.engine.messages import Actor, fold
+from rollbook_rules.engine.options import options
+from rollbook_rules.engine.secrecy import project
+from rollbook_rules.engine.table import Table
+from rollbook_rules.engine.views import show_changes, show_state
+from rollbook_rules.engine.wording import teller_of
 from rollbook_rules.refusal import Refusal
+from rollbook_rules.shared.vocabulary import vocabulary_of
 
 GM = Actor(name="GM", role="gm")
 

@@ -20,12 +20,12 @@ from hypothesis.stateful import (
 )
 
 from rollbook.store import folding
-from rollbook_rules.core.table import Table
-from rollbook_rules.core.views import show_state
-from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.dice.source import Dice, never_roll
+from rollbook_rules.engine.table import Table
+from rollbook_rules.engine.views import show_state
 from rollbook_rules.refusal import Refusal
 from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.game import GM, plain
 from tests.servers import ADMIN_TOKEN, mirrored, sql
 from tests.service.seeded import MOVES, SeededServer

@@ -8,10 +8,10 @@ import msgspec
 import pytest
 
 from rollbook.history.deciding import decide
-from rollbook_rules.core.views import show_state
-from rollbook_rules.core.vocabulary import vocabulary_of
+from rollbook_rules.engine.views import show_state
 from rollbook_rules.refusal import Refusal
 from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.game import GM, plain, player
 from tests.service.seeded import MOVES, SeededServer
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Subject
-from rollbook_rules.core.wording import count
 from rollbook_rules.data import Id, Name
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Subject
+from rollbook_rules.engine.wording import count
 from rollbook_rules.phil import raising_attributes, raising_skills
 from rollbook_rules.phil.attributes import Attribute
 from rollbook_rules.phil.character import Advance, PhilCharacter

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from rollbook_rules.core.system import Candidate
+from rollbook_rules.engine.system import Candidate
 from rollbook_rules.phil import spellbook
 from rollbook_rules.phil.advancement import SpendAttempts
 from rollbook_rules.phil.attributes import SHORT

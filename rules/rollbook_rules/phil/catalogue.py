@@ -1,12 +1,12 @@
 """What ships with the game. The original's tables are lost, so all gear but the dagger and robes is ours."""
 
-from rollbook_rules.core.catalogue import Shelf
-from rollbook_rules.core.secrecy import Public
-from rollbook_rules.core.state import Catalogue
+from rollbook_rules.engine.secrecy import Public
+from rollbook_rules.engine.state import Catalogue
 from rollbook_rules.phil.gear import Armour, Shield, Weapon
 from rollbook_rules.phil.sheet import PhilSheet
 from rollbook_rules.phil.skills import Basis, SkillEntry
 from rollbook_rules.phil.spells import SAMPLES, Spell
+from rollbook_rules.shared.catalogue import Shelf
 
 
 class PhilCatalogue(Catalogue):

@@ -4,9 +4,9 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.secrecy import Own
-from rollbook_rules.core.state import Character
 from rollbook_rules.data import LARGEST, Data
+from rollbook_rules.engine.secrecy import Own
+from rollbook_rules.engine.state import Character
 from rollbook_rules.phil.attributes import SHORT, Attribute
 from rollbook_rules.phil.gear import Armour, Shield, ShieldUse, Weapon
 from rollbook_rules.phil.sheet import HUMAN, MEDIUM, StatLine

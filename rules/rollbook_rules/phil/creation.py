@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core import catalogue
 from rollbook_rules.phil import learning
 from rollbook_rules.phil.attributes import BEST, SHORT, lowest
 from rollbook_rules.phil.character import PhilCharacter, Points
@@ -14,6 +13,7 @@ from rollbook_rules.phil.sheet import PhilSheet
 from rollbook_rules.phil.skills import Skill, key_of
 from rollbook_rules.phil.state import PhilTable
 from rollbook_rules.refusal import Fault, Illegal, Invalid, refuse_faults
+from rollbook_rules.shared import catalogue
 
 ATTRIBUTE_POINTS = 21
 BEST_STARTING_RANK = 4

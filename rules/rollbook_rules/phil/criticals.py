@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.outcomes import Hit, Missed
-from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.outcomes import Hit, Missed
+from rollbook_rules.engine.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.phil.health import wound
 from rollbook_rules.phil.state import PhilTable
 

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from rollbook_rules.core.encounters import running
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Own, Public, Subject
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.state import PhilState, PhilTable
+from rollbook_rules.shared.encounters import running
 
 Guard = Literal["weapon", "shield"]
 ShieldChoice = Literal["parry", "decline"]

@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Subject
 from rollbook_rules.data import Id, Name
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.phil.gear import ShieldUse
 from rollbook_rules.phil.skills import Rank
 from rollbook_rules.phil.state import PhilState, PhilTable

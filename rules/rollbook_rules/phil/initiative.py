@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.encounters import running
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Public, Who
 from rollbook_rules.dice.kinds import Pool
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Public, Who
 from rollbook_rules.phil import ratings
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
+from rollbook_rules.shared.encounters import running
 
 INITIATIVE_DICE = Pool(2, 6)
 

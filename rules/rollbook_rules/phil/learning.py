@@ -2,10 +2,10 @@
 
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core.catalogue import shelf_of
 from rollbook_rules.phil.skills import KNOWLEDGE_BASIS, MAGIC_BASIS, Skill, SkillEntry, key_of
 from rollbook_rules.phil.state import PhilTable
 from rollbook_rules.refusal import Invalid
+from rollbook_rules.shared.catalogue import shelf_of
 
 
 def listed(table: PhilTable, name: str) -> SkillEntry | None:

@@ -5,17 +5,17 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core import catalogue
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.secrecy import Own, Public, Subject
 from rollbook_rules.data import Amount, Id, Line, Positive
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.phil.attributes import BEST, MAX_SCORE
 from rollbook_rules.phil.character import Advance, PhilCharacter
 from rollbook_rules.phil.sheet import MAX_LEVEL, Spells
 from rollbook_rules.phil.spells import MAX_SPELLS, Spell
 from rollbook_rules.phil.state import PhilHouseRules, PhilState, PhilTable
 from rollbook_rules.refusal import Illegal, Invalid
+from rollbook_rules.shared import catalogue
 
 XP_TO_NEXT_LEVEL = (1000, 1250, 1500, 2000, 2500, 3250, 4000)
 TP_PER_LEVEL = range(4, 7)

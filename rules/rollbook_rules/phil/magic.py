@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.data import Id, Name
 from rollbook_rules.dice.kinds import D20, Pool
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.phil import criticals, health, pools, ratings, spellbook, turns
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.criticals import Degree, Multiplier

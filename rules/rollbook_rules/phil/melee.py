@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command, FreeModifiers
 from rollbook_rules.data import Id
 from rollbook_rules.dice.kinds import D20, Pool
+from rollbook_rules.engine.messages import Command, FreeModifiers
 from rollbook_rules.phil import criticals, ratings, turns
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.criticals import Degree, Multiplier

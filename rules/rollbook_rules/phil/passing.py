@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.encounters import next_round, running
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Public, Subject
-from rollbook_rules.core.timing import Place
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Public, Subject
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.phil import initiative
 from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
+from rollbook_rules.shared import effects
+from rollbook_rules.shared.encounters import next_round, running
 
 
 class TurnBegan(Event, tag="phil.turn_began"):

@@ -4,10 +4,10 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import DAY
 from rollbook_rules.data import Amount, Id, Ids, Line
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject
+from rollbook_rules.engine.state import DAY
 from rollbook_rules.phil import health
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.state import PhilState, PhilTable

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.outcomes import Tested, announce_health
-from rollbook_rules.core.secrecy import Own, Subject
 from rollbook_rules.dice.kinds import D20
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.outcomes import Tested, announce_health
+from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.phil.attributes import BEST, Attribute
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.state import PhilState, PhilTable

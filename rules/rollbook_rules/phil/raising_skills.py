@@ -5,11 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.outcomes import Tested
-from rollbook_rules.core.secrecy import Own, Subject
 from rollbook_rules.data import Data, Name
 from rollbook_rules.dice.kinds import D6
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.outcomes import Tested
+from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.phil import learning, ratings
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.skills import MAX_RANK, RANKS_PER_LEVEL, Basis, Kind, Skill, key_of

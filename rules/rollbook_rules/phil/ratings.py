@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.state import Effect
+from rollbook_rules.engine.state import Effect
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.gear import Armour
 from rollbook_rules.phil.health import NEAR_DEATH, health_of
 from rollbook_rules.phil.skills import Skill
 from rollbook_rules.phil.spells import Stat
 from rollbook_rules.phil.state import PhilHouseRules
+from rollbook_rules.shared import effects
 
 Terms = list[tuple[str, int]]
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.roster import Sheet, Tracks
 from rollbook_rules.data import Amount, Data, Name, Positive, Signed
 from rollbook_rules.phil.attributes import Bonus, Scores
 from rollbook_rules.phil.gear import Armour, Shield, Weapon
 from rollbook_rules.phil.skills import MAX_SKILLS, Skill
 from rollbook_rules.phil.spells import MAX_SPELLS, Spell
+from rollbook_rules.shared.roster import Sheet, Tracks
 
 MEDIUM = 5
 HUMAN = 10

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command, FreeModifiers
-from rollbook_rules.core.outcomes import Tested
 from rollbook_rules.data import Id, Name, Signed
 from rollbook_rules.dice.kinds import D20
+from rollbook_rules.engine.messages import Command, FreeModifiers
+from rollbook_rules.engine.outcomes import Tested
 from rollbook_rules.phil import learning, ratings
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.health import require_standing

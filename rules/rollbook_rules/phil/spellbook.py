@@ -1,11 +1,11 @@
 """Who may cast what: the samples for anyone of the rank, and other spells for those granted them."""
 
-from rollbook_rules.core import catalogue
 from rollbook_rules.phil import learning
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.skills import MAGIC_BASIS, Skill
 from rollbook_rules.phil.spells import SAMPLES, Spell
 from rollbook_rules.phil.state import PhilTable
+from rollbook_rules.shared import catalogue
 
 
 def spells_of(table: PhilTable, caster: PhilCharacter) -> dict[str, Spell]:

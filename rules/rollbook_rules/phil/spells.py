@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.core.effects import Span
 from rollbook_rules.data import Amount, Data, Line, Name
 from rollbook_rules.phil.attributes import Bonus
 from rollbook_rules.phil.skills import Rank
+from rollbook_rules.shared.effects import Span
 
 Stat = Literal["at", "pa", "damage", "ac", "initiative", "casting", "resistance", "skill"]
 

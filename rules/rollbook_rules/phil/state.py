@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.core.secrecy import Public
-from rollbook_rules.core.state import Encounter, HouseRules, State
-from rollbook_rules.core.table import Table
 from rollbook_rules.data import Positive
+from rollbook_rules.engine.secrecy import Public
+from rollbook_rules.engine.state import Encounter, HouseRules, State
+from rollbook_rules.engine.table import Table
 from rollbook_rules.phil.catalogue import PhilCatalogue
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.sheet import MAX_LEVEL

@@ -1,11 +1,11 @@
-"""Phil's RP System, as the core sees it."""
+"""Phil's RP System, as the engine sees it."""
 
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from rollbook_rules.core.outcomes import Health
-from rollbook_rules.core.system import Candidate, RuleSystem
-from rollbook_rules.core.timing import Place
+from rollbook_rules.engine.outcomes import Health
+from rollbook_rules.engine.system import Candidate, RuleSystem
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.phil import (
     advancement,
     buttons,

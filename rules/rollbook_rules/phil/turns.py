@@ -6,15 +6,15 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.encounters import running
-from rollbook_rules.core.messages import Command
 from rollbook_rules.data import Id, Positive
+from rollbook_rules.engine.messages import Command
 from rollbook_rules.phil import initiative, passing
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.health import require_standing
 from rollbook_rules.phil.passing import TurnDue, TurnEnded
 from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
 from rollbook_rules.refusal import Illegal
+from rollbook_rules.shared.encounters import running
 
 KeepTurn = Annotated[bool, Meta(description="GM only: do not end the turn afterwards.")]
 

@@ -1,10 +1,10 @@
 """What is shown beside a character's own fields, and of the encounter."""
 
-from rollbook_rules.core.outcomes import Severity
-from rollbook_rules.core.secrecy import Own, Public, Who
-from rollbook_rules.core.state import Encounter
-from rollbook_rules.core.system import Bar, Derived
 from rollbook_rules.data import Data
+from rollbook_rules.engine.outcomes import Severity
+from rollbook_rules.engine.secrecy import Own, Public, Who
+from rollbook_rules.engine.state import Encounter
+from rollbook_rules.engine.system import Bar, Derived
 from rollbook_rules.phil import ratings
 from rollbook_rules.phil.attributes import SHORT
 from rollbook_rules.phil.character import PhilCharacter

@@ -1,7 +1,7 @@
 """Levels of abilities and skills, and their names."""
 
-from rollbook_rules.core.effects import bonus
 from rollbook_rules.rip.creatures import Creature
+from rollbook_rules.shared.effects import bonus
 
 BASIC = ("strength", "speed", "toughness", "endurance", "intelligence", "will", "power")
 ORDINARY_HUMAN = {**dict.fromkeys(BASIC, 3), "fate": 0, "mana": 0, "wounds": 0}

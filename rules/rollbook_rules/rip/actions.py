@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Public, Subject
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Public, Subject
 from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.state import Action, Doing, RipState, RipTable

@@ -5,9 +5,9 @@ from typing import Annotated, Self, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Visibility
-from rollbook_rules.core.stored import convert_stored
 from rollbook_rules.data import Id
+from rollbook_rules.engine.messages import Command, Visibility
+from rollbook_rules.engine.stored import convert_stored
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip.attacks import Plan, carry_out, check_answer, lapses
 from rollbook_rules.rip.creatures import Defence

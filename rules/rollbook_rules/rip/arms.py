@@ -1,7 +1,7 @@
 """The weapons in a creature's hands, and how well it can use them."""
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Own, Subject
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.creatures import Creature

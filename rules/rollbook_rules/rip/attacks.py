@@ -7,10 +7,9 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Command, Event, FreeModifiers
-from rollbook_rules.core.secrecy import Own, Subject, Who
 from rollbook_rules.data import Amount, Id, Name
+from rollbook_rules.engine.messages import Command, Event, FreeModifiers
+from rollbook_rules.engine.secrecy import Own, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
 from rollbook_rules.rip import actions, arms, movement, reactions, wounds
 from rollbook_rules.rip.actions import Hindrance
@@ -20,6 +19,7 @@ from rollbook_rules.rip.equipment import Weapon
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.reactions import Threat
 from rollbook_rules.rip.state import Reaction, RipState, RipTable, WaitingAttack
+from rollbook_rules.shared import effects
 
 
 class Lapsed(Event, tag="rip.lapsed"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rollbook_rules.core.system import Candidate
+from rollbook_rules.engine.system import Candidate
 from rollbook_rules.rip import arms, wounds
 from rollbook_rules.rip.actions import doing_of
 from rollbook_rules.rip.answers import Answer

@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Command, FreeModifiers, Terms
-from rollbook_rules.core.outcomes import Tested
 from rollbook_rules.data import Id, Name
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.messages import Command, FreeModifiers, Terms
+from rollbook_rules.engine.outcomes import Tested
 from rollbook_rules.rip import wounds
 from rollbook_rules.rip.abilities import full_name, level
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.state import RipTable
+from rollbook_rules.shared import effects
 
 SUCCESS = 7
 DIFFICULTY = {"easy": 2, "normal": 0, "hard": -2}

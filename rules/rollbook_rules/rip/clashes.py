@@ -7,11 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.encounters import running
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Public, Subject, Who
 from rollbook_rules.data import Id, Ids
 from rollbook_rules.dice.kinds import D6
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Public, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
 from rollbook_rules.rip import actions
 from rollbook_rules.rip.abilities import level
@@ -20,6 +19,7 @@ from rollbook_rules.rip.damage import Roles
 from rollbook_rules.rip.melee import Strike
 from rollbook_rules.rip.ranged import Shoot
 from rollbook_rules.rip.state import RipState, RipTable
+from rollbook_rules.shared.encounters import running
 
 
 class Ordered(Event, tag="rip.ordered"):

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.core.effects import Span
-from rollbook_rules.core.secrecy import Own
-from rollbook_rules.core.state import Character
 from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.engine.secrecy import Own
+from rollbook_rules.engine.state import Character
 from rollbook_rules.rip.equipment import Band, Weapon
+from rollbook_rules.shared.effects import Span
 
 Shield = Literal["none", "normal", "large"]
 Defence = Literal["passive", "parry", "dodge"]

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.outcomes import Hit, announce_health
-from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.outcomes import Hit, announce_health
+from rollbook_rules.engine.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.rip import wounds
 from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.checks import SUCCESS, passes
@@ -15,6 +14,7 @@ from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.equipment import Band
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.state import RipTable
+from rollbook_rules.shared import effects
 
 WELL_PLACED = 10
 WELL_PLACED_BONUS = 3

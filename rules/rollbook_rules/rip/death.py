@@ -4,11 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.rulings import give_reason
-from rollbook_rules.core.secrecy import Own, Public, Subject
 from rollbook_rules.data import Amount, Id, Line
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip import wounds
 from rollbook_rules.rip.abilities import level
@@ -16,6 +15,7 @@ from rollbook_rules.rip.checks import passes
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.state import RipState, RipTable
+from rollbook_rules.shared.rulings import give_reason
 
 SOUL_BONUS = 4
 

@@ -1,9 +1,9 @@
 """The three defences: passive, parry and dodge."""
 
-from rollbook_rules.core.effects import bonus
 from rollbook_rules.rip import arms
 from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.creatures import Creature, Defence
+from rollbook_rules.shared.effects import bonus
 
 SHIELD_BONUS = {"none": 0, "normal": 1, "large": 2}
 GOOD_PARRYING_ITEM = 1

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
-from rollbook_rules.core.state import DAY
 from rollbook_rules.data import Id
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
+from rollbook_rules.engine.state import DAY
 from rollbook_rules.rip import actions, checks, damage, wounds
 from rollbook_rules.rip.abilities import level
 from rollbook_rules.rip.creatures import Creature, Treatment

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Subject
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Subject
 from rollbook_rules.rip.state import RipTable
 
 Matter = Literal[

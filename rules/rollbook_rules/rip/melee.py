@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Event, Stated
-from rollbook_rules.core.outcomes import Missed
-from rollbook_rules.core.secrecy import Own, Subject, Who
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.messages import Event, Stated
+from rollbook_rules.engine.outcomes import Missed
+from rollbook_rules.engine.secrecy import Own, Subject, Who
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.rip import actions, arms, damage, defence
 from rollbook_rules.rip.abilities import level

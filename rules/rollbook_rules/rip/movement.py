@@ -4,10 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.effects import bonus
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.secrecy import Own, Public
 from rollbook_rules.data import Id, Positive
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.secrecy import Own, Public
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip import actions, arms
 from rollbook_rules.rip.abilities import level
@@ -15,6 +14,7 @@ from rollbook_rules.rip.actions import Acted, enforce, take
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.state import Doing, RipTable, WeaponNames
+from rollbook_rules.shared.effects import bonus
 
 RUN_PER_SPEED = 5
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.outcomes import Missed
 from rollbook_rules.data import LARGEST, Amount
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.outcomes import Missed
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.rip import actions, arms, damage, defence
 from rollbook_rules.rip.abilities import level

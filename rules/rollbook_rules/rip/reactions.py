@@ -4,9 +4,9 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.data import Id
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.rip import actions, arms
 from rollbook_rules.rip.creatures import Creature, Defence, Habit, Reactions, StandingDefence

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.secrecy import Own, Subject
-from rollbook_rules.core.state import DAY
 from rollbook_rules.data import Id, Ids
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Subject
+from rollbook_rules.engine.state import DAY
 from rollbook_rules.refusal import Illegal, Invalid
 from rollbook_rules.rip import wounds
 from rollbook_rules.rip.abilities import level

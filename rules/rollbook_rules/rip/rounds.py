@@ -7,17 +7,17 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core import encounters
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.timing import Place
 from rollbook_rules.data import Positive
 from rollbook_rules.dice.kinds import D6
 from rollbook_rules.dice.source import MAX_DRAWS
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.rip import reactions, spells, wounds
 from rollbook_rules.rip.actions import DECLARATIONS, ITEMS, SLOW, SPELLS, Acted, begin_step, doing_of
 from rollbook_rules.rip.clashes import QuartersChanged
 from rollbook_rules.rip.state import Action, Doing, Fight, RipState, RipTable
+from rollbook_rules.shared import encounters
 
 # The end of a round cannot be refused, so it stops short of the limit, by more than any last roll takes.
 MOST_DRAWS = MAX_DRAWS - 100

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.secrecy import Own, Public, Subject
 from rollbook_rules.data import Amount, Id, Ids, Name
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.refusal import Illegal, Invalid
 from rollbook_rules.rip import damage
 from rollbook_rules.rip.state import RipState, RipTable

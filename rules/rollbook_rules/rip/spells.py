@@ -7,10 +7,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core import catalogue, effects, encounters
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
 from rollbook_rules.data import Id, Name
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
 from rollbook_rules.rip import actions, checks, damage
 from rollbook_rules.rip.abilities import full_name
@@ -18,6 +17,7 @@ from rollbook_rules.rip.actions import FRESH, Acted, Hindrance, doing_of, enforc
 from rollbook_rules.rip.creatures import Creature, Spell, SpellEffect
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.state import Casting, Doing, RipState, RipTable
+from rollbook_rules.shared import catalogue, effects, encounters
 
 
 class ManaSpent(Event, tag="rip.mana_spent"):

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
-from rollbook_rules.core.state import Encounter
 from rollbook_rules.data import Data
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
+from rollbook_rules.engine.state import Encounter
 from rollbook_rules.rip import actions
 from rollbook_rules.rip.actions import FRESH
 from rollbook_rules.rip.creatures import Creature

@@ -4,15 +4,15 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.core.catalogue import Shelf
-from rollbook_rules.core.messages import Visibility
-from rollbook_rules.core.roster import Sheet
-from rollbook_rules.core.secrecy import Own, Public, Subject, Who
-from rollbook_rules.core.state import Catalogue, Encounter, HouseRules, State
-from rollbook_rules.core.table import Table
 from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.engine.messages import Visibility
+from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
+from rollbook_rules.engine.state import Catalogue, Encounter, HouseRules, State
+from rollbook_rules.engine.table import Table
 from rollbook_rules.rip.creatures import Creature, Defence, Reactions, Shield, Spell
 from rollbook_rules.rip.equipment import Armour, Bands, Weapon
+from rollbook_rules.shared.catalogue import Shelf
+from rollbook_rules.shared.roster import Sheet
 
 MAX_SKILLS = 100
 

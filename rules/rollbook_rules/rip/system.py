@@ -1,14 +1,14 @@
-"""RIP as the core sees it."""
+"""RIP as the engine sees it."""
 
 from collections.abc import Container, Iterable
 from typing import get_args
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.outcomes import Health, announce_health
-from rollbook_rules.core.state import Encounter
-from rollbook_rules.core.system import Candidate, Derived, RuleSystem
-from rollbook_rules.core.timing import Place
+from rollbook_rules.engine.outcomes import Health, announce_health
+from rollbook_rules.engine.state import Encounter
+from rollbook_rules.engine.system import Candidate, Derived, RuleSystem
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.rip import (
     actions,
     answers,

@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook_rules.core import clock
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Own, Subject
-from rollbook_rules.core.state import DAY, HOUR, MINUTE
 from rollbook_rules.dice.source import MAX_DRAWS
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Own, Subject
+from rollbook_rules.engine.state import DAY, HOUR, MINUTE
 from rollbook_rules.rip import death, first_aid, resting, wounds
 from rollbook_rules.rip.creatures import Creature, Deadlines
 from rollbook_rules.rip.state import RipState, RipTable
+from rollbook_rules.shared import clock
 
 BETWEEN_BLOOD_LOSS_CHECKS = 5 * MINUTE
 TO_BLEED_OUT = HOUR

@@ -15,7 +15,7 @@ from rollbook.play.committing import Order, submit, tag
 from rollbook.play.previews import preview
 from rollbook.play.seats import Seat
 from rollbook.store.rows import Idempotency
-from rollbook_rules.core import messages
+from rollbook_rules.engine import messages
 from rollbook_rules.refusal import Invalid, Refusal
 
 MAX_KEY = 255

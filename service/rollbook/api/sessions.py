@@ -15,12 +15,12 @@ from rollbook.api.contract.schemas import link
 from rollbook.play import founding
 from rollbook.refusals import no_such_session
 from rollbook.store import sessions
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.vocabulary import vocabulary_of
 from rollbook_rules.data import Data, Name
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.shared.vocabulary import vocabulary_of
 
 router = APIRouter(prefix="/v1/sessions", tags=["Sessions"])
 

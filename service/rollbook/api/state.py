@@ -12,8 +12,8 @@ from rollbook.history.log import Head
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.previews import asker
 from rollbook.refusals import NotFound
-from rollbook_rules.core.options import options
-from rollbook_rules.core.views import show_character, show_surroundings
+from rollbook_rules.engine.options import options
+from rollbook_rules.engine.views import show_character, show_surroundings
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"])
 

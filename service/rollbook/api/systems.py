@@ -9,8 +9,8 @@ from rollbook.api.bodies import reply
 from rollbook.api.contract.schemas import describe
 from rollbook.history.codec import codec_of
 from rollbook.refusals import NotFound
-from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.system import AnySystem
+from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.registry import SYSTEMS
 
 router = APIRouter(prefix="/v1/systems", tags=["Games"])

@@ -16,8 +16,8 @@ from rollbook.history.format_1 import Screening
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import Action, Version
 from rollbook.history.revisions import MAX_SEQ, Moment, Revision
-from rollbook_rules.core.secrecy import named
 from rollbook_rules.data import Data, Name
+from rollbook_rules.engine.secrecy import named
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
 

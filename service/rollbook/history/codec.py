@@ -16,13 +16,13 @@ from rollbook.history.formats import (
     upgrade_version,
 )
 from rollbook.history.log import Audience, Screen, Version
-from rollbook_rules.core.messages import Actor, Event, Request
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.stored import StoredDecoder
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.vocabulary import union, vocabulary_of
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Origin
+from rollbook_rules.engine.messages import Actor, Event, Request
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.stored import StoredDecoder
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.shared.vocabulary import union, vocabulary_of
 
 REVISIONS = (revisions.Undo, revisions.Redo, revisions.Amend, revisions.Rewind, revisions.Reveal)
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from rollbook.history.log import Audience, Version
 from rollbook.history.screen import most_secret, raise_screen
 from rollbook.history.sight import audiences_of
-from rollbook_rules.core.messages import Actor, Command, Visibility, fold
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.table import AnyTable, Table
-from rollbook_rules.core.timing import Place
-from rollbook_rules.core.views import show_changes
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
+from rollbook_rules.engine.messages import Actor, Command, Visibility, fold
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.table import AnyTable, Table
+from rollbook_rules.engine.timing import Place
+from rollbook_rules.engine.views import show_changes
 from rollbook_rules.refusal import Refusal
 
 

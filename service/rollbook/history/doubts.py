@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from rollbook.history.screen import States
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.outcomes import Hit, Missed, Tested
-from rollbook_rules.core.secrecy import marks_of, named, parties
-from rollbook_rules.core.table import Rolled
-from rollbook_rules.core.views import touched
 from rollbook_rules.dice.source import WantedDie
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.outcomes import Hit, Missed, Tested
+from rollbook_rules.engine.secrecy import marks_of, named, parties
+from rollbook_rules.engine.table import Rolled
+from rollbook_rules.engine.views import touched
 
 
 class Doubts:

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from rollbook.history.log import Audience, Screen, Version
 from rollbook.history.screen import most_secret
-from rollbook_rules.core.effects import EffectSet
-from rollbook_rules.core.encounters import Concealed
-from rollbook_rules.core.messages import Command, Event, Visibility, tag_of
-from rollbook_rules.core.secrecy import named, parties
+from rollbook_rules.engine.messages import Command, Event, Visibility, tag_of
+from rollbook_rules.engine.secrecy import named, parties
+from rollbook_rules.shared.effects import EffectSet
+from rollbook_rules.shared.encounters import Concealed
 
 _NAMED_KEY = re.compile(r"(?P<stem>.*/(?:tester|roller|learner))/(?P<rest>\d+/\d+)", re.DOTALL)
 # A role may also be a character's id.

@@ -4,11 +4,11 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from rollbook_rules.core.messages import Actor, Event, Request, Visibility
-from rollbook_rules.core.secrecy import Exposure
-from rollbook_rules.core.state import AnyState
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Origin
+from rollbook_rules.engine.messages import Actor, Event, Request, Visibility
+from rollbook_rules.engine.secrecy import Exposure
+from rollbook_rules.engine.state import AnyState
 
 Kind = Literal["play", "undo", "redo", "amend", "rewind", "reveal"]
 

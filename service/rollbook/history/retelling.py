@@ -17,13 +17,13 @@ from rollbook.history.revisions import Plan
 from rollbook.history.screen import States, raise_screen, raised_again
 from rollbook.history.sight import audiences_of, news_in
 from rollbook.history.story import Slot
-from rollbook_rules.core.messages import Command, fold
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.timing import Place
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import BadFaces, Dice, EnteredFaces
+from rollbook_rules.engine.messages import Command, fold
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.refusal import Illegal, Refusal
 
 OUT_OF_TIME = "out_of_time"

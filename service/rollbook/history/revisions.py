@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from rollbook.history.log import Kind, Screen, Version
 from rollbook.history.screen import most_secret, stricter, tightening
 from rollbook.history.story import Slot
-from rollbook_rules.core.messages import Actor, Command, Event, Faces, Request
-from rollbook_rules.core.secrecy import Public
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.engine.messages import Actor, Command, Event, Faces, Request
+from rollbook_rules.engine.secrecy import Public
+from rollbook_rules.engine.state import AnyState
 from rollbook_rules.refusal import Illegal
 
 MAX_REACH = 10_000

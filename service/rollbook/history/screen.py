@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from rollbook.history.log import Screen, Version
-from rollbook_rules.core.messages import Event, Visibility
-from rollbook_rules.core.secrecy import Exposure, named
-from rollbook_rules.core.state import AnyState, Character
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.table import Rolled
+from rollbook_rules.engine.messages import Event, Visibility
+from rollbook_rules.engine.secrecy import Exposure, named
+from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.table import Rolled
 
 SECRECY: tuple[Visibility, ...] = ("public", "private", "gm")
 CONCEALMENT: tuple[Exposure, ...] = ("open", "closed", "hidden")

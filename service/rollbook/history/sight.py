@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rollbook.history.log import Audience, Screen, Version
 from rollbook.history.screen import most_secret
-from rollbook_rules.core.messages import Event, Visibility
-from rollbook_rules.core.secrecy import Shown, is_shown, named, project
+from rollbook_rules.engine.messages import Event, Visibility
+from rollbook_rules.engine.secrecy import Shown, is_shown, named, project
 
 AUDIENCES: dict[Visibility, Audience] = {
     "public": Audience.PUBLIC,

@@ -8,10 +8,10 @@ from msgspec.structs import asdict, replace
 from rollbook.history.log import Action, Audience, Version
 from rollbook.history.screen import narrowed
 from rollbook.history.sight import GM, Viewer, has_secrets, seen
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.table import Rolled
-from rollbook_rules.core.wording import teller_of
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.table import Rolled
+from rollbook_rules.engine.wording import teller_of
 
 MAX_LISTED = 100
 """How many revised slots an action lists. The story itself has them all."""

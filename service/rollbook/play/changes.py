@@ -13,9 +13,9 @@ from rollbook.store.folding import fold_slots, state_at
 from rollbook.store.log import Log
 from rollbook.store.search import Filters
 from rollbook.store.snapshots import SNAPSHOT_EVERY
-from rollbook_rules.core.messages import Actor, fold
-from rollbook_rules.core.views import show_character
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Actor, fold
+from rollbook_rules.engine.views import show_character
 
 DRAWN = {"bars", "severity"}
 """Fields that only repeat others, for clients to draw."""

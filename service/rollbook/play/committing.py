@@ -22,9 +22,9 @@ from rollbook.store.database import unavailable
 from rollbook.store.rows import Idempotency, Rows
 from rollbook.store.snapshots import SNAPSHOT_EVERY
 from rollbook.store.writer import Append
-from rollbook_rules.core.messages import Actor, Command, Request
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.table import TooManyEvents
+from rollbook_rules.engine.messages import Actor, Command, Request
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.table import TooManyEvents
 from rollbook_rules.refusal import Invalid, Refusal
 
 MAX_ATTEMPTS = 100

@@ -12,10 +12,10 @@ from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if, paced
 from rollbook.play.veiling import Veil
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.views import show_changes, touched
+from rollbook_rules.engine.messages import fold
+from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.views import show_changes, touched
 
 ACTIONS_PER_FRAME = 50
 BYTES_PER_FRAME = 1 << 20

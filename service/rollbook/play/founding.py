@@ -13,9 +13,9 @@ from rollbook.store.copying import Draft
 from rollbook.store.database import Connection, Database
 from rollbook.store.rows import Rows
 from rollbook.store.tokens import Role, Token
-from rollbook_rules.core.messages import Actor, Command
-from rollbook_rules.core.system import AnySystem
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Actor, Command
+from rollbook_rules.engine.system import AnySystem
 
 
 class Founded(Data):

@@ -14,7 +14,7 @@ from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.folding import state_at
 from rollbook.store.log import Check, Log
-from rollbook_rules.core.views import show_state
+from rollbook_rules.engine.views import show_state
 
 LONG_GAP = 100
 """Past this many actions, a snapshot is the quicker way to catch up."""

@@ -8,9 +8,9 @@ from rollbook.store.copying import Draft
 from rollbook.store.folding import state_at
 from rollbook.store.rows import Rows
 from rollbook.store.snapshots import SNAPSHOT_EVERY
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.views import show_character, show_surroundings, touched
+from rollbook_rules.engine.messages import fold
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.views import show_character, show_surroundings, touched
 
 UNFOLDABLE = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 """What events raise when they meet a state that they cannot follow from."""

@@ -15,15 +15,15 @@ from rollbook.history.views import MAX_LISTED, first_listed, show_events, show_v
 from rollbook.play.revising import Retold, retell
 from rollbook.play.seats import Seat
 from rollbook.store.log import Log
-from rollbook_rules.core.messages import Actor, Command, Request
-from rollbook_rules.core.odds import odds
-from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem, Bar
-from rollbook_rules.core.views import show_changes
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import EnteredFaces, never_roll
+from rollbook_rules.engine.messages import Actor, Command, Request
+from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.system import AnySystem, Bar
+from rollbook_rules.engine.views import show_changes
+from rollbook_rules.odds.report import odds
 
 
 class Figures(Data):

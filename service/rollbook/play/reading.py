@@ -10,8 +10,8 @@ from rollbook.pacing import MANY_EVENTS, off_loop_if
 from rollbook.play.paging import Page
 from rollbook.store.log import Entry, Log
 from rollbook.store.search import Filters, bounds, candidates
-from rollbook_rules.core.messages import tag_of
-from rollbook_rules.core.secrecy import Shown, parties
+from rollbook_rules.engine.messages import tag_of
+from rollbook_rules.engine.secrecy import Shown, parties
 
 BATCH = 101
 LISTED_IN_A_PAGE = 10

@@ -11,8 +11,8 @@ from rollbook.play.reading import Reading, entries
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
 from rollbook.store.search import Filters
-from rollbook_rules.core.secrecy import Shown
-from rollbook_rules.core.views import show_state
+from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.views import show_state
 
 MAX_RECAP = 1000
 MAX_RECAP_CHARACTERS = 500_000

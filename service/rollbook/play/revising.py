@@ -16,9 +16,9 @@ from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.play.seats import Seat
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
-from rollbook_rules.core.state import AnyState
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import EnteredFaces
+from rollbook_rules.engine.state import AnyState
 from rollbook_rules.refusal import Illegal, Invalid
 
 SLOTS_PER_READ = 100

@@ -9,7 +9,7 @@ from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.database import Database
 from rollbook.store.tokens import Grant, Role, Token
-from rollbook_rules.core.messages import Actor
+from rollbook_rules.engine.messages import Actor
 from rollbook_rules.refusal import Forbidden
 
 

@@ -11,12 +11,12 @@ from rollbook.play.reading import Reading
 from rollbook.store.log import Log
 from rollbook.store.search import bounds
 from rollbook.store.tallies import tallies
-from rollbook_rules.core.messages import Event, tag_of
-from rollbook_rules.core.outcomes import Healed, Hit, Missed, Wounded
-from rollbook_rules.core.rulings import XpAwarded
-from rollbook_rules.core.secrecy import Shown, parties, project
-from rollbook_rules.core.table import Rolled
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Event, tag_of
+from rollbook_rules.engine.outcomes import Healed, Hit, Missed, Wounded
+from rollbook_rules.engine.secrecy import Shown, parties, project
+from rollbook_rules.engine.table import Rolled
+from rollbook_rules.shared.rulings import XpAwarded
 
 
 class Totals(Data):

@@ -10,10 +10,10 @@ from rollbook.pacing import MANY_CHARACTERS, off_loop_if
 from rollbook.store.folding import state_at
 from rollbook.store.log import Entry, Log
 from rollbook.store.search import HiddenAndUndone, hidden_and_undone
-from rollbook_rules.core.encounters import running
-from rollbook_rules.core.messages import Visibility, fold
-from rollbook_rules.core.secrecy import Exposure
-from rollbook_rules.core.state import AnyState, Character
+from rollbook_rules.engine.messages import Visibility, fold
+from rollbook_rules.engine.secrecy import Exposure
+from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.shared.encounters import running
 
 
 class Veil:

@@ -12,9 +12,9 @@ from rollbook.store.log import Log
 from rollbook.store.migrating import require_current_schema
 from rollbook.store.sessions import Session
 from rollbook.store.snapshots import SAVED, SNAPSHOT_EVERY
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.secrecy import named
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.engine.messages import fold
+from rollbook_rules.engine.secrecy import named
+from rollbook_rules.engine.state import AnyState
 from rollbook_rules.registry import SYSTEMS
 
 

@@ -13,7 +13,7 @@ from rollbook.store.rows import Rows
 from rollbook.store.sessions import ERASED
 from rollbook.store.tables import SESSION, actions, events, revisions, sessions, snapshots
 from rollbook.store.writer import copy_in
-from rollbook_rules.core.system import AnySystem
+from rollbook_rules.engine.system import AnySystem
 
 ACTIONS_PER_READ = 100
 

@@ -12,8 +12,8 @@ from rollbook.store.database import Query
 from rollbook.store.log import MARK_AT, SEQ, Log
 from rollbook.store.snapshots import SNAPSHOT_EVERY
 from rollbook.store.tables import SESSION, events, revisions, unindexed
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.engine.messages import fold
+from rollbook_rules.engine.state import AnyState
 
 STRIDE = 2000
 """A long fold leaves a snapshot after this many slots."""

@@ -24,7 +24,7 @@ from rollbook.store.entries import ENTRIES, EVERY_VERSION, NOW, OWN, REPLACED, R
 from rollbook.store.rows import version_from
 from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
 from rollbook.store.tables import tokens as token_rows
-from rollbook_rules.core.system import AnySystem
+from rollbook_rules.engine.system import AnySystem
 
 SEQ, _head = (bindparam(name, type_=Integer) for name in ("seq", "head"))
 _seqs = bindparam("seqs", type_=ARRAY(Integer))

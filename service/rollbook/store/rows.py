@@ -12,7 +12,7 @@ from rollbook.history.codec import Codec, RawVersion
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import Action, Audience, Version
 from rollbook.store import tables
-from rollbook_rules.core.secrecy import parties
+from rollbook_rules.engine.secrecy import parties
 
 Row = msgspec.Struct
 

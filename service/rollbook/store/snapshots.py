@@ -16,7 +16,7 @@ from rollbook.refusals import Unavailable
 from rollbook.store.database import BULK_SECONDS, Database, Query
 from rollbook.store.log import SEQ, Log
 from rollbook.store.tables import SESSION, actions, revisions, snapshots, unindexed
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.engine.state import AnyState
 
 SNAPSHOT_EVERY = 100
 

@@ -13,7 +13,7 @@ from rollbook.pacing import Pace
 from rollbook.store.database import BULK_SECONDS, Query
 from rollbook.store.log import Log
 from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
-from rollbook_rules.core.messages import Event
+from rollbook_rules.engine.messages import Event
 
 _head, _after, _before = (bindparam(name, type_=Integer) for name in ("head", "after", "before"))
 _types, _rewritten = (bindparam(name, type_=ARRAY(Text)) for name in ("types", "rewritten"))

@@ -8,8 +8,8 @@ import msgspec
 from msgspec.json import decode
 
 from rollbook.history.codec import codec_of
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.views import show_state
+from rollbook_rules.engine.messages import fold
+from rollbook_rules.engine.views import show_state
 from rollbook_rules.registry import SYSTEMS
 from tests.servers import sql
 

@@ -1,4 +1,4 @@
-from rollbook_rules.core.catalogue import MAX_SHELF
+from rollbook_rules.shared.catalogue import MAX_SHELF
 from tests.rules.game import player
 from tests.rules.phil.book import ACE
 from tests.rules.phil.playing import game_of, refusal, send

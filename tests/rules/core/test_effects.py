@@ -1,6 +1,6 @@
 import pytest
 
-from rollbook_rules.core.effects import MAX_EFFECTS
+from rollbook_rules.shared.effects import MAX_EFFECTS
 from tests.rules.phil.book import JAK
 from tests.rules.phil.playing import effects, fight, game_of, npc, refusal, send
 

@@ -6,12 +6,12 @@ from collections import Counter
 import msgspec
 import pytest
 
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.odds import Odds, odds
-from rollbook_rules.core.outcomes import Hit, Severity, Wounded
-from rollbook_rules.core.table import Table
 from rollbook_rules.dice.kinds import D6
 from rollbook_rules.dice.source import Dice, never_roll
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.outcomes import Hit, Severity, Wounded
+from rollbook_rules.engine.table import Table
+from rollbook_rules.odds.report import Odds, odds
 from rollbook_rules.phil.system import Phil
 from rollbook_rules.refusal import Invalid, Refusal
 from tests.rules.game import GM, Game, player

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rollbook_rules.core.table import Table
 from rollbook_rules.dice.source import Dice, never_roll
+from rollbook_rules.engine.table import Table
 from rollbook_rules.registry import SYSTEMS
 from tests.rules.game import GM, Game, player
 from tests.rules.rip.cast import table

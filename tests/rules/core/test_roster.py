@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from rollbook_rules.core.roster import MAX_CHARACTERS
+from rollbook_rules.shared.roster import MAX_CHARACTERS
 from tests.rules.game import player
 from tests.rules.phil.book import ACE, JAK
 from tests.rules.phil.playing import fight, game_of, refusal, send

@@ -1,7 +1,7 @@
 import pytest
 
-from rollbook_rules.core.secrecy import Own, Public, Shared, Subject, Who, project
 from rollbook_rules.data import Data
+from rollbook_rules.engine.secrecy import Own, Public, Shared, Subject, Who, project
 
 
 class Charm(Data):

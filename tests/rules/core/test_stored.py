@@ -4,8 +4,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rollbook_rules.core.stored import StoredDecoder
 from rollbook_rules.data import LARGEST
+from rollbook_rules.engine.stored import StoredDecoder
 from rollbook_rules.registry import SYSTEMS
 from rollbook_rules.rip.equipment import Weapon
 from rollbook_rules.rip.state import RipCatalogue, RipSheet

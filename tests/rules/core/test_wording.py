@@ -2,10 +2,10 @@ from string import Formatter
 
 import pytest
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Public, Who
-from rollbook_rules.core.vocabulary import vocabulary_of
-from rollbook_rules.core.wording import span, teller_of
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Public, Who
+from rollbook_rules.engine.wording import span, teller_of
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.phil.playing import PHIL
 
 

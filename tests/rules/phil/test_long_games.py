@@ -5,9 +5,9 @@ from collections import Counter
 import msgspec
 import pytest
 
-from rollbook_rules.core.messages import fold
-from rollbook_rules.core.vocabulary import vocabulary_of
+from rollbook_rules.engine.messages import fold
 from rollbook_rules.refusal import Refusal
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.game import GM, player
 from tests.rules.phil.moves import opening, random_move
 from tests.rules.phil.playing import PHIL, game_of, send

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rollbook_rules.core.vocabulary import vocabulary_of
+from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.phil.playing import PHIL, game_of, send
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "phil.md").read_text(encoding="utf-8")

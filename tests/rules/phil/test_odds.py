@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollbook_rules.core.odds import odds
+from rollbook_rules.odds.report import odds
 from tests.rules.game import GM
 from tests.rules.phil import book
 from tests.rules.phil.playing import PHIL, fight, game_of, npc

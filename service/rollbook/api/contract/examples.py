@@ -12,11 +12,11 @@ from rollbook.history.deciding import decide
 from rollbook.history.log import Action
 from rollbook.history.sight import Viewer
 from rollbook.history.views import show_action
-from rollbook_rules.core.messages import Actor, tag_of
-from rollbook_rules.core.odds import odds
-from rollbook_rules.core.options import options
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.views import show_changes, show_state
+from rollbook_rules.engine.messages import Actor, tag_of
+from rollbook_rules.engine.options import options
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.views import show_changes, show_state
+from rollbook_rules.odds.report import odds
 from rollbook_rules.registry import SYSTEMS
 
 GM = Actor(name="GM", role="gm")

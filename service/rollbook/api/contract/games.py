@@ -10,10 +10,10 @@ from msgspec.structs import fields
 
 from rollbook.api.contract.schemas import Schema, describe, link, name_of
 from rollbook.history.codec import codec_of
-from rollbook_rules.core.outcomes import Severity
-from rollbook_rules.core.secrecy import Clearance
-from rollbook_rules.core.system import AnySystem
 from rollbook_rules.data import Data
+from rollbook_rules.engine.outcomes import Severity
+from rollbook_rules.engine.secrecy import Clearance
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.registry import SYSTEMS
 
 JOINED = {
@@ -48,7 +48,7 @@ def schemas_with(requests: Iterable[type], replies: Iterable[type]) -> dict[str,
 
 @cache
 def _types_of(system: AnySystem) -> dict[str, Any]:
-    """The views are put together as `core.views` does it, from the same classes and marks."""
+    """The views are put together as `engine.views` does it, from the same classes and marks."""
     game, encounter = system.name.title(), system.encounter_view_type
     sheet = _hints(system.character_type) | _hints(system.derived_type)
     character = _view(f"{game}CharacterView", sheet | _public(health=str, severity=Severity))

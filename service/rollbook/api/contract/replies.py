@@ -14,10 +14,10 @@ from rollbook.play.previews import Outlook
 from rollbook.play.totals import Totals
 from rollbook.store.sessions import Session
 from rollbook.store.tokens import ListedToken, Token
-from rollbook_rules.core.messages import Visibility
-from rollbook_rules.core.odds import Odds
-from rollbook_rules.core.options import Option
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Visibility
+from rollbook_rules.engine.options import Option
+from rollbook_rules.odds.report import Odds
 from rollbook_rules.refusal import Fault
 
 Command = Annotated[Any, Meta(extra_json_schema=link("Command"))]

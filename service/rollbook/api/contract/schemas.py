@@ -10,7 +10,7 @@ import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import FieldInfo, fields
 
-from rollbook_rules.core.secrecy import marks_of
+from rollbook_rules.engine.secrecy import marks_of
 from rollbook_rules.registry import SYSTEMS
 
 Schema = dict[str, Any]

@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Visibility
-from rollbook_rules.core.secrecy import Exposure, Own, Public, Subject, Who
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Visibility
+from rollbook_rules.engine.secrecy import Exposure, Own, Public, Subject, Who
 
 MINUTE = 60
 HOUR = 60 * MINUTE

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Literal
 
-from rollbook_rules.core.outcomes import Healed, HealthChanged, Hit, Missed, Severity, Tested, Wounded
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.table import AnyTable, Rolled
+from rollbook_rules.engine.outcomes import Healed, HealthChanged, Hit, Missed, Severity, Tested, Wounded
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.table import AnyTable, Rolled
 from rollbook_rules.refusal import Forbidden
 
 Kind = Literal[

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from rollbook_rules.core.forks import Forks, Read
-from rollbook_rules.core.measures import Measures, measure, require_open
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.table import AnyTable, Table
 from rollbook_rules.dice.kinds import Die
 from rollbook_rules.dice.source import MAX_DRAWS, Throw
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.table import AnyTable, Table
+from rollbook_rules.odds.forks import Forks, Read
+from rollbook_rules.odds.measures import Measures, measure, require_open
 
 UNLIKELY = 1e-10
 """A branch that is less likely than this, within its stage, gets no further throws."""

@@ -1,16 +1,17 @@
-"""Every command and event of one game, gathered from its topics and the core's."""
+"""Every command and event of one game, gathered from its topics and the shared ones."""
 
 from collections.abc import Iterable
 from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple, Union
 
-from rollbook_rules.core import catalogue, clock, effects, encounters, outcomes, rolls, roster, rulings, table
-from rollbook_rules.core.forms import Form, fill
-from rollbook_rules.core.messages import Command, Event, tag_of
-from rollbook_rules.core.state import Catalogue, Character, Encounter, HouseRules
-from rollbook_rules.core.system import AnySystem
 from rollbook_rules.data import Data
+from rollbook_rules.engine import outcomes, table
+from rollbook_rules.engine.forms import Form, fill
+from rollbook_rules.engine.messages import Command, Event, tag_of
+from rollbook_rules.engine.state import Catalogue, Character, Encounter, HouseRules
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.shared import catalogue, clock, effects, encounters, rolls, roster, rulings
 
 SHARED_TOPICS = (rolls, roster, encounters, rulings, effects, clock, catalogue, table, outcomes)
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.outcomes import Tested
-from rollbook_rules.core.table import AnyTable, Rolled
 from rollbook_rules.data import Id, Line, Name, Signed
 from rollbook_rules.dice.notation import parse
 from rollbook_rules.dice.parser import Sheet
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.outcomes import Tested
+from rollbook_rules.engine.table import AnyTable, Rolled
 from rollbook_rules.refusal import Forbidden
 
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core.secrecy import Shown, project
-from rollbook_rules.core.state import AnyState, Character, Encounter, time_of
-from rollbook_rules.core.system import AnySystem
+from rollbook_rules.engine.secrecy import Shown, project
+from rollbook_rules.engine.state import AnyState, Character, Encounter, time_of
+from rollbook_rules.engine.system import AnySystem
 
 
 def show_character(

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.branches import Search, Stage
-from rollbook_rules.core.forks import Forks
-from rollbook_rules.core.measures import FALLEN, Kind, Measure, no_odds, severity_of
-from rollbook_rules.core.messages import Actor, Command
-from rollbook_rules.core.rolls import Roll
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem
-from rollbook_rules.core.table import AnyTable, Table
 from rollbook_rules.data import Data
 from rollbook_rules.dice.chances import Budget, Chances, Reckoner, too_costly
 from rollbook_rules.dice.distribution import Distribution, summarise
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
+from rollbook_rules.engine.messages import Actor, Command
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.engine.table import AnyTable, Table
+from rollbook_rules.odds.forks import Forks
+from rollbook_rules.odds.measures import FALLEN, Kind, Measure, no_odds, severity_of
+from rollbook_rules.odds.search import Search, Stage
+from rollbook_rules.shared.rolls import Roll
 
 SEARCH_STEPS = 1_600_000
 LARGEST_ERROR = 0.01

@@ -10,7 +10,7 @@ from rollbook_rules.data import Data, Line, Name, Signed
 from rollbook_rules.dice.source import MAX_DRAWS
 
 if TYPE_CHECKING:
-    from rollbook_rules.core.table import AnyTable
+    from rollbook_rules.engine.table import AnyTable
 
 Visibility = Literal["public", "private", "gm"]
 SecretEffects = Mapping[str, Sequence[str]]

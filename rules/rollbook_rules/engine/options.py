@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Actor, Command
-from rollbook_rules.core.state import AnyState
-from rollbook_rules.core.system import AnySystem, Candidate
-from rollbook_rules.core.table import AnyTable, Table
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
+from rollbook_rules.engine.messages import Actor, Command
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.system import AnySystem, Candidate
+from rollbook_rules.engine.table import AnyTable, Table
 from rollbook_rules.refusal import Refusal
 
 TARGETS_TRIED = 4

@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import Own, Public, Shared, Subject, Who
-from rollbook_rules.core.state import AnyState, Character
-from rollbook_rules.core.table import AnyTable
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import Own, Public, Shared, Subject, Who
+from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.engine.table import AnyTable
 
 
 class Severity(IntEnum):

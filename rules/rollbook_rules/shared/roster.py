@@ -6,17 +6,17 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core import catalogue, encounters
-from rollbook_rules.core.forms import Form, merged
-from rollbook_rules.core.messages import Command, Event, SecretEffects
-from rollbook_rules.core.outcomes import announce_health
-from rollbook_rules.core.rulings import give_reason
-from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import AnyState, Character
-from rollbook_rules.core.stored import convert_stored
-from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Amount, Data, Id, Line, Name
+from rollbook_rules.engine.forms import Form, merged
+from rollbook_rules.engine.messages import Command, Event, SecretEffects
+from rollbook_rules.engine.outcomes import announce_health
+from rollbook_rules.engine.secrecy import Own, Public, Subject
+from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.engine.stored import convert_stored
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
+from rollbook_rules.shared import catalogue, encounters
+from rollbook_rules.shared.rulings import give_reason
 
 MAX_CHARACTERS = 1000
 

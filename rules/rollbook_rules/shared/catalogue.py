@@ -5,11 +5,11 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core.forms import Form
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.state import AnyState, Catalogue
-from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Name
+from rollbook_rules.engine.forms import Form
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.state import AnyState, Catalogue
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Illegal, Invalid
 
 MAX_SHELF = 500

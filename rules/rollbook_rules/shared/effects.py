@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core.messages import Command, Event, SecretEffects
-from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import DAY, HOUR, MINUTE, AnyState, Character, Effect, TurnEdge
-from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Amount, Data, Id, Name, Positive, Signed
+from rollbook_rules.engine.messages import Command, Event, SecretEffects
+from rollbook_rules.engine.secrecy import Own, Public, Subject
+from rollbook_rules.engine.state import DAY, HOUR, MINUTE, AnyState, Character, Effect, TurnEdge
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Illegal, Invalid
 
 MAX_EFFECTS = 50

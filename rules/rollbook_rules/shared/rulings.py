@@ -2,12 +2,12 @@
 
 from msgspec.structs import asdict, replace
 
-from rollbook_rules.core.forms import Form, merged
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Own, Public, Subject
-from rollbook_rules.core.state import AnyState, HouseRules
-from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import LARGEST, Id, Ids, Line, Positive, Text
+from rollbook_rules.engine.forms import Form, merged
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Own, Public, Subject
+from rollbook_rules.engine.state import AnyState, HouseRules
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Illegal
 
 

@@ -1,19 +1,19 @@
-"""What a game gives the core: its types, its topics, and its answers to the shared commands."""
+"""What a game gives the engine: its types, its topics, and its answers to the shared commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Sequence
 from types import ModuleType
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from rollbook_rules.core import clock
-from rollbook_rules.core.messages import Command
-from rollbook_rules.core.outcomes import Health
-from rollbook_rules.core.roster import Sheet, Tracks
-from rollbook_rules.core.secrecy import Own, Public
-from rollbook_rules.core.state import AnyState, Catalogue, Character, Encounter, HouseRules
-from rollbook_rules.core.table import Table
-from rollbook_rules.core.timing import Place
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.outcomes import Health
+from rollbook_rules.engine.secrecy import Own, Public
+from rollbook_rules.engine.state import AnyState, Catalogue, Character, Encounter, HouseRules
+from rollbook_rules.engine.table import Table
+from rollbook_rules.engine.timing import Place
+from rollbook_rules.shared import clock
+from rollbook_rules.shared.roster import Sheet, Tracks
 
 
 class Bar(Data):

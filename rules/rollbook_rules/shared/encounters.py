@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Command, Event, Visibility
-from rollbook_rules.core.secrecy import Public, Subject
-from rollbook_rules.core.state import AnyState, Character, Encounter
-from rollbook_rules.core.table import AnyTable, Rolled
 from rollbook_rules.data import Id, Ids, Name
+from rollbook_rules.engine.messages import Command, Event, Visibility
+from rollbook_rules.engine.secrecy import Public, Subject
+from rollbook_rules.engine.state import AnyState, Character, Encounter
+from rollbook_rules.engine.table import AnyTable, Rolled
 from rollbook_rules.refusal import Illegal
+from rollbook_rules.shared import effects
 
 
 class EncounterStarted[E: Encounter](Event, tag="encounter_started"):

@@ -12,9 +12,9 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
-from rollbook_rules.core.messages import Event
-from rollbook_rules.core.secrecy import marks_of
-from rollbook_rules.core.state import DAY, HOUR, MINUTE, time_of
+from rollbook_rules.engine.messages import Event
+from rollbook_rules.engine.secrecy import marks_of
+from rollbook_rules.engine.state import DAY, HOUR, MINUTE, time_of
 
 Names = Callable[[str], str]
 Teller = Callable[[Mapping[str, Any], Names], str]

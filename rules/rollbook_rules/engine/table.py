@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from rollbook_rules.core.capacity import require_capacity
-from rollbook_rules.core.messages import (
+from rollbook_rules.dice.breakdown import Breakdown
+from rollbook_rules.dice.kinds import Die
+from rollbook_rules.dice.source import Dice, Throw
+from rollbook_rules.engine.capacity import require_capacity
+from rollbook_rules.engine.messages import (
     Actor,
     Command,
     Event,
@@ -18,16 +21,13 @@ from rollbook_rules.core.messages import (
     modifiers_of,
     tag_of,
 )
-from rollbook_rules.core.secrecy import Own, Shared, Subject, Who
-from rollbook_rules.core.state import AnyState, Character
-from rollbook_rules.core.timing import Place
-from rollbook_rules.dice.breakdown import Breakdown
-from rollbook_rules.dice.kinds import Die
-from rollbook_rules.dice.source import Dice, Throw
+from rollbook_rules.engine.secrecy import Own, Shared, Subject, Who
+from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.engine.timing import Place
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
 
 if TYPE_CHECKING:
-    from rollbook_rules.core.system import AnySystem
+    from rollbook_rules.engine.system import AnySystem
 
 UNNAMED = "modifier"
 

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from msgspec.json import encode
 
-from rollbook_rules.core.state import AnyState
+from rollbook_rules.engine.state import AnyState
 from rollbook_rules.refusal import Illegal
 
 MAX_BYTES = 8 << 20

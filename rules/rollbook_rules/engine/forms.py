@@ -1,12 +1,12 @@
-"""Commands that the core decides and whose fields each game supplies, all of them optional."""
+"""Commands that all games share, and whose fields each game supplies, all of them optional."""
 
 from types import new_class
 from typing import Any, ClassVar, get_type_hints
 
 from msgspec import UNSET, UnsetType
 
-from rollbook_rules.core.messages import Command
 from rollbook_rules.data import Data
+from rollbook_rules.engine.messages import Command
 from rollbook_rules.refusal import Invalid
 
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.core import effects
-from rollbook_rules.core.messages import Command, Event
-from rollbook_rules.core.secrecy import Public
-from rollbook_rules.core.state import MINUTE, AnyState
-from rollbook_rules.core.table import AnyTable
 from rollbook_rules.data import Amount
+from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.secrecy import Public
+from rollbook_rules.engine.state import MINUTE, AnyState
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Invalid
+from rollbook_rules.shared import effects
 
 
 class TimePassed(Event, tag="time_passed"):
