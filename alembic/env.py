@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from rollbook.store.tables import VERSION_TABLE
+from rollbook.store.schema import VERSION_TABLE
 
 context.configure(
     url="postgresql+asyncpg://", literal_binds=True, transactional_ddl=False, version_table=VERSION_TABLE

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 from tests.servers import Server, new_database
 
 

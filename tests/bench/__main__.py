@@ -8,7 +8,7 @@ from pathlib import Path
 
 import uvloop
 
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 from tests.servers import sql
 
 PARTS = ["commands", "fanout", "rebuilding", "dice", "evening", "wide", "extremes", "bulk"]

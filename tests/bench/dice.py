@@ -8,7 +8,7 @@ from time import perf_counter
 
 lazy import d20
 
-from rollbook.chance import roll_die
+from rollbook.randomness import roll_die
 from rollbook_rules.dice.notation import parse
 from tests.bench.report import compare, side_by_side
 

@@ -10,9 +10,9 @@ from rollbook.history.archive import Record, Stamp
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.revisions import Undo, Undone
-from rollbook.play.committing import stamp
-from rollbook.play.founding import founding
+from rollbook.play.committing import new_action
 from rollbook.play.loading import Loader
+from rollbook.play.sessions import creating
 from rollbook.store.database import Database
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
@@ -42,7 +42,7 @@ def campaign(characters, events, seasoned=True):
         hushed = seasoned and events / 4 < written < events * 3 / 4 and seq % 100
         command = next(opening, None) or (secret if hushed else next(attacks))
         version, after = decide(PHIL, state, command, GM, seq, lambda sides: rng.randint(1, sides))
-        yield stamp("play", version)
+        yield new_action("play", version)
         written += len(version.events)
         if seasoned and written > 50 and seq % 50 == 1:
             seq += 1
@@ -52,7 +52,7 @@ def campaign(characters, events, seasoned=True):
                 "events": (Undone(seq=seq - 1),),
                 "audiences": (version.news,),
             }
-            yield stamp("undo", replace(version, slot=seq, seq=seq, dice={}, **undo), (undone,))
+            yield new_action("undo", replace(version, slot=seq, seq=seq, dice={}, **undo), (undone,))
         else:
             state = after
 
@@ -62,7 +62,7 @@ def chatter(length):
     state, note = PHIL.initial_state(), parsed({"type": "note", "text": "The road goes on."})
     for seq in range(1, length + 1):
         version, state = decide(PHIL, state, note if seq > 1 else parsed(book.JAK), GM, seq, None)
-        yield stamp("play", version)
+        yield new_action("play", version)
 
 
 async def stored(url, actions):
@@ -70,7 +70,7 @@ async def stored(url, actions):
     async with (
         Database(url) as database,
         database.connection() as connection,
-        founding(database, connection, "A long campaign", PHIL) as (founded, draft),
+        creating(database, connection, "A long campaign", PHIL) as (founded, draft),
     ):
         loader = Loader(draft)
         for action in actions:

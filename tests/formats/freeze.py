@@ -14,7 +14,7 @@ import pytest
 
 from rollbook.history.codec import REVISIONS, codec_of
 from rollbook.history.formats import FORMAT
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 from rollbook_rules.engine.messages import tag_of
 from rollbook_rules.registry import SYSTEMS
 from rollbook_rules.shared.vocabulary import vocabulary_of

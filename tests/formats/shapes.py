@@ -7,7 +7,7 @@ import msgspec
 from msgspec import NODEFAULT, inspect
 
 from rollbook.history.codec import codec_of
-from rollbook.history.log import Screen, Version
+from rollbook.history.log import Version, VisibilityPolicy
 from rollbook_rules.engine.secrecy import marks_of
 from rollbook_rules.registry import SYSTEMS
 
@@ -16,7 +16,10 @@ FILE = "shapes.json.gz"
 
 def shapes():
     """A list of lines for each of `GAME command TYPE`, `GAME event TYPE`, `screen` and `version`."""
-    found = {"screen": shape_of(Screen), "version": shape_of(Version, but=("command", "events", "screen"))}
+    found = {
+        "screen": shape_of(VisibilityPolicy),
+        "version": shape_of(Version, but=("command", "events", "screen")),
+    }
     for game, system in SYSTEMS.items():
         for command in inspect.type_info(codec_of(system).any_request).types:
             found[f"{game} command {command.tag}"] = shape_of(command.cls, but=("command",))

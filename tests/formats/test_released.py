@@ -5,8 +5,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from rollbook.store.cluster import Cluster
-from rollbook.store.tables import SCHEMA
+from rollbook.server.cluster import Cluster
+from rollbook.store.schema import SCHEMA
 from tests.formats.frozen import FOLDERS, assert_whole, load_as_it_was, seat, sessions_of, within
 from tests.operations.program import fails, succeeds
 from tests.servers import Seat, Server, new_database, sql

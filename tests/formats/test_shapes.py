@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from rollbook.history.formats import FORMAT, UPGRADES, Upgrade, unchanged
 from rollbook.store import backups, migrating
-from rollbook.store.tables import SCHEMA, metadata
+from rollbook.store.schema import SCHEMA, metadata
 from rollbook_rules.data import Data
 from tests.formats import shapes
 from tests.formats.frozen import FOLDERS
@@ -20,7 +20,9 @@ def unmet(released, today, step):
     changes = {}
     for name, lines in released.items():
         *_, part, tag = ["", *name.split()]
-        rewrite = getattr(step, f"{part}s").get(tag) if part else getattr(step, tag)
+        rewrite = (
+            getattr(step, f"{part}s").get(tag) if part else getattr(step, {"screen": "policy"}.get(tag, tag))
+        )
         if today.get(name) != lines and not rewrite:
             changes[name] = sorted(set(lines) ^ set(today.get(name, ())))
     return changes

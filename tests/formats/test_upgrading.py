@@ -37,8 +37,10 @@ EDITS = {
         "amount=self.amount, reason": "points=self.points, reason",
     },
     "rollbook_rules/shared/rolls.py": {'"the roll"': '"free"'},
-    "rollbook/play/totals.py": {'"xp": ("character", "amount")': '"xp": ("character", "points")'},
-    "rollbook/history/log.py": {"class Screen(Data,": 'class Screen(Data, rename={"cast": "people"},'},
+    "rollbook/play/queries/totals.py": {'"xp": ("character", "amount")': '"xp": ("character", "points")'},
+    "rollbook/history/log.py": {
+        "class VisibilityPolicy(Data,": 'class VisibilityPolicy(Data, rename={"cast": "people"},'
+    },
     "rollbook/history/formats.py": {"\ndef steps_from": f"{STEP}\ndef steps_from"},
 }
 

@@ -13,7 +13,7 @@ from time import perf_counter
 import psutil
 import uvloop
 
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 from tests.bench import wire
 from tests.servers import Server, new_database
 

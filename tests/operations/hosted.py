@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rollbook.store.cluster import postmaster
-from rollbook.store.cluster.account import account_for
-from rollbook.store.cluster.creation import create_cluster
-from rollbook.store.cluster.layout import Layout
-from rollbook.store.cluster.programs import fetched_programs
+from rollbook.server.cluster import postmaster
+from rollbook.server.cluster.account import account_for
+from rollbook.server.cluster.creation import create_cluster
+from rollbook.server.cluster.layout import Layout
+from rollbook.server.cluster.programs import fetched_programs
 from tests.operations.proxies import free_port, running
 
 PASSWORD = "hunter2+"

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from rollbook.store.cluster.account import account_for
+from rollbook.server.cluster.account import account_for
 from tests.operations.program import eventually
 
 ROOT = Path(__file__).parents[2]

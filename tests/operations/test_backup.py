@@ -8,10 +8,10 @@ from zipfile import ZipFile
 import asyncpg
 import pytest
 
+from rollbook.server.cluster import Cluster
 from rollbook.store import backups
-from rollbook.store.cluster import Cluster
 from rollbook.store.connecting import UnusableDatabase
-from rollbook.store.tables import SCHEMA
+from rollbook.store.schema import SCHEMA
 from tests.operations.backing_up import back_up, restore
 from tests.operations.program import eventually, fails, succeeds
 from tests.servers import Server, new_database, sql

@@ -7,9 +7,9 @@ import pytest
 from websockets import ConnectionClosed
 
 from rollbook.api.bodies import MAX_BODY
-from rollbook.protocols import MAX_HEAD
+from rollbook.server.protocols import MAX_HEAD
+from rollbook.server.workers import MAX_FRAME
 from rollbook.store.tokens import MAX_TOKENS
-from rollbook.workers import MAX_FRAME
 from tests.bench import wire
 from tests.servers import ADMIN_TOKEN, bearer, sql
 

@@ -12,13 +12,13 @@ from itertools import count, islice
 import pytest
 from websockets import ConnectionClosed
 
-from rollbook import hosting
 from rollbook.api.commands import LARGE_COMMAND
 from rollbook.api.feed import KEPT_FOR_PLAYERS
-from rollbook.play import fairness
-from rollbook.play.fairness import Allowance, Lanes
+from rollbook.play import limits
+from rollbook.play.limits import ConcurrencyLimiter, RateLimiter
 from rollbook.play.service import MAX_WAITING_LARGE_COMMANDS, MAX_WAITING_PREVIEWS
 from rollbook.refusals import TooMany
+from rollbook.server import startup
 from tests import servers
 from tests.bench import wire
 from tests.operations.program import eventually
@@ -44,23 +44,23 @@ def closing(seat):
 
 def test_an_allowance_gives_its_burst_and_then_its_rate(monkeypatch):
     def spent_at(time):
-        monkeypatch.setattr(fairness, "monotonic", lambda: time)
-        return sum(allowance.spend() for _ in range(100))
+        monkeypatch.setattr(limits, "monotonic", lambda: time)
+        return sum(limiter.allow() for _ in range(100))
 
-    allowance = Allowance(4, burst_seconds=5)
+    limiter = RateLimiter(4, burst_seconds=5)
     assert [spent_at(time) for time in (1, 1, 2, 3.5, 1000)] == [20, 0, 4, 6, 20]
-    allowance = Allowance(0, burst_seconds=5)
+    limiter = RateLimiter(0, burst_seconds=5)
     assert spent_at(1) == 100
 
 
 async def test_a_lane_forgets_those_who_gave_up_waiting():
-    lanes = Lanes(1, 2, "full", "tests")
+    limiter = ConcurrencyLimiter(1, 2, "full", "tests")
 
     async def take_turn():
-        async with lanes.turn("a"):
+        async with limiter.acquire("a"):
             return "served"
 
-    async with lanes.turn("a"):
+    async with limiter.acquire("a"):
         second = asyncio.create_task(take_turn())
         await asyncio.sleep(0)
         with pytest.raises(TooMany):
@@ -77,11 +77,11 @@ async def test_a_lane_forgets_those_who_gave_up_waiting():
 )
 async def test_a_lane_rests_only_in_a_flood_of_costly_work(monkeypatch, waiting, seconds, rests):
     async def work():
-        async with lanes.turn(restful=True):
+        async with limiter.acquire(throttled=True):
             await asyncio.sleep(0)
 
-    monkeypatch.setattr(fairness, "thread_time", count(step=seconds).__next__)
-    lanes = Lanes(1, 100, "full", "tests")
+    monkeypatch.setattr(limits, "thread_time", count(step=seconds).__next__)
+    limiter = ConcurrencyLimiter(1, 100, "full", "tests")
     tasks = [asyncio.create_task(work()) for _ in range(waiting)]
     for _ in range(100):
         await asyncio.sleep(0)
@@ -183,7 +183,7 @@ def test_under_a_low_hard_limit_sockets_leave_files_for_everything_else(database
 
 def test_a_silent_socket_and_a_queue_of_unknown_tokens_are_both_cut_short(database, monkeypatch):
     monkeypatch.setattr("rollbook.api.feed.HELLO_SECONDS", 0.1)
-    monkeypatch.setattr("rollbook.play.service.MAX_WAITING_STRANGERS", 4)
+    monkeypatch.setattr("rollbook.play.service.MAX_WAITING_LOOKUPS", 4)
     with SeededServer(database, monkeypatch) as server, ThreadPoolExecutor(5) as threads:
         gm = server.session("rip")
         with gm.socket() as silent, pytest.raises(ConnectionClosed, match="4408"):
@@ -196,8 +196,8 @@ def test_a_silent_socket_and_a_queue_of_unknown_tokens_are_both_cut_short(databa
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has this time limit")
 def test_a_client_that_never_reads_is_dropped(monkeypatch):
-    monkeypatch.setattr(hosting, "STALL_SECONDS", 1)
-    with hosting.listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+    monkeypatch.setattr(startup, "STALL_SECONDS", 1)
+    with startup.listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
         accepted, _ = listener.accept()
         accepted.settimeout(30)
         with accepted, pytest.raises(OSError, match="Connection timed out"):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rollbook.logs import JsonLines
+from rollbook.server.logs import JsonLines
 from tests.operations.program import eventually
 from tests.operations.watching import commits_held, log_lines, metric
 from tests.servers import ADMIN_TOKEN, Server, bearer, new_database, sql

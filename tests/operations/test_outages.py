@@ -13,9 +13,9 @@ import psutil
 import pytest
 from websockets import ConnectionClosed
 
-from rollbook.store.cluster import Cluster
-from rollbook.store.cluster.layout import Layout
-from rollbook.store.cluster.postmaster import read_pid_file
+from rollbook.server.cluster import Cluster
+from rollbook.server.cluster.layout import Layout
+from rollbook.server.cluster.postmaster import read_pid_file
 from rollbook.store.database import QUERY_SECONDS
 from tests.operations.program import eventually
 from tests.servers import Server, sql

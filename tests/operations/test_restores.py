@@ -6,7 +6,7 @@ import pytest
 from websockets import ConnectionClosed
 
 from rollbook.history.log import NO_MARK, Head
-from rollbook.play.delivery import follow
+from rollbook.play.feed.encoding import read_deliveries
 from rollbook.refusals import Unavailable
 from rollbook.store.database import Database
 from rollbook.store.log import Log
@@ -182,4 +182,4 @@ async def test_a_log_that_changes_between_two_queries_is_not_folded_into_the_old
     async with Database(gm.server.database) as database:
         log = Interrupted(database, gm.session, SYSTEMS["phil"])
         with pytest.raises(Unavailable, match="history"):
-            await follow(log, Head(0, NO_MARK, log.system.initial_state()), 7)
+            await read_deliveries(log, Head(0, NO_MARK, log.system.initial_state()), 7)

@@ -14,9 +14,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from rollbook.store.cluster import Cluster, postmaster, programs
+from rollbook.server.cluster import Cluster, postmaster, programs
 from rollbook.store.migrating import MIGRATION_LOCK, migrate
-from rollbook.store.tables import SCHEMA, VERSION_TABLE, metadata
+from rollbook.store.schema import SCHEMA, VERSION_TABLE, metadata
 from tests.operations.program import eventually, fails, succeeds
 from tests.operations.proxies import ROOT
 from tests.operations.watching import holding

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from rollbook.store.cluster.copies import COMPLETE, newest_copy
+from rollbook.server.cluster.copies import COMPLETE, newest_copy
 
 PRELUDE = """
 import pathlib, sys
-from rollbook.store.cluster import fetch, layout, programs
+from rollbook.server.cluster import fetch, layout, programs
 layout.cache_dir = programs.cache_dir = lambda: pathlib.Path("cache").absolute()
 fetch.CHANNEL = pathlib.Path("channel").absolute().as_uri()
 """

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from rollbook.history.checks import check_of
+from rollbook.history.checksums import check_of
 from tests.servers import sql
 
 

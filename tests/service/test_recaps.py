@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from markdown_it import MarkdownIt
 
-from rollbook.play import recaps
+from rollbook.play.queries import recaps
 from tests.rules.phil import book
 from tests.service.seeded import MOVES, SeededServer, play_at_random
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from rollbook.api import transfer
-from rollbook.play.heavy import MAX_HEAVY
+from rollbook.play.limits import MAX_LONG_JOBS
 from rollbook.play.transfer import MAX_FORKS
 from tests.rules.phil import book
 from tests.servers import ADMIN_TOKEN, sql
@@ -202,7 +202,7 @@ def test_only_a_few_imports_run_at_once_and_play_goes_on(database, monkeypatch):
     with SeededServer(database, monkeypatch) as server:
         gm = server.session("rip")
         with ExitStack() as uploads:
-            for _ in range(MAX_HEAVY):
+            for _ in range(MAX_LONG_JOBS):
                 uploads.enter_context(unfinished_upload(server, exported(gm)))
             assert gm.do("roll", dice="1d6")["seq"] == gm.state()["seq"] == 1
             assert server.admin("POST", "/v1/imports", content=exported(gm)).json()["code"] == "too_busy"

@@ -9,8 +9,8 @@ from starlette.requests import HTTPConnection
 
 from rollbook.api.bodies import header
 from rollbook.history.log import Head
-from rollbook.play.live import LiveSession
-from rollbook.play.seats import Seat, seat_as
+from rollbook.play.access import Caller, caller_as
+from rollbook.play.cache import LiveSession
 from rollbook.play.service import Service
 from rollbook.refusals import Unauthorized, no_such_session
 from rollbook_rules.refusal import Forbidden
@@ -29,12 +29,12 @@ As = Annotated[
 ]
 
 
-class Visit(NamedTuple):
+class RequestContext(NamedTuple):
     """A checked token at its session, whose `head` includes every acknowledged action."""
 
     service: Service
     live: LiveSession
-    seat: Seat
+    caller: Caller
     head: Head
 
 
@@ -55,47 +55,51 @@ def is_admin(service: Service, secret: str) -> bool:
     return admin is not None and compare_digest(secret.encode(), admin.get_secret_value().encode())
 
 
-async def enter(service: Service, secret: str, session: str, view: str | None) -> tuple[LiveSession, Seat]:
+async def authenticate(
+    service: Service, secret: str, session: str, view: str | None
+) -> tuple[LiveSession, Caller]:
     """The token may come from the cache: it is the caller's next query that proves it still alive."""
     if is_admin(service, secret):
         raise Forbidden("admin_cannot_play", "The admin token does not open a session. Use one of its own.")
-    grant, seat = await service.admit(secret)
+    grant, caller = await service.identify(secret)
     live = service.live(grant)
     if grant.session != session:
-        await vouch(service, live, seat)
+        await recheck(service, live, caller)
         raise no_such_session()
     if view is None:
-        return live, seat
-    async with service.reads.turn(session):
-        return live, await seat_as(service.database, grant, view)
+        return live, caller
+    async with service.reads.acquire(session):
+        return live, await caller_as(service.database, grant, view)
 
 
-async def vouch(service: Service, live: LiveSession, seat: Seat) -> None:
+async def recheck(service: Service, live: LiveSession, caller: Caller) -> None:
     """Called before any other refusal, so that a revoked token learns nothing else."""
-    async with service.reads.turn(live.log.session):
-        await live.check(seat.token.id)
+    async with service.reads.acquire(live.log.session):
+        await live.check(caller.token.id)
 
 
-async def visit(request: Request, session: SessionId, seen_as: As = None) -> Visit:
+async def read_context(request: Request, session: SessionId, seen_as: As = None) -> RequestContext:
     service = service_of(request)
-    live, seat = await enter(service, bearer(request), session, seen_as)
-    async with service.reads.turn(session):
-        return Visit(service, live, seat, await live.read(seat.token.id))
+    live, caller = await authenticate(service, bearer(request), session, seen_as)
+    async with service.reads.acquire(session):
+        return RequestContext(service, live, caller, await live.read(caller.token.id))
 
 
-async def stay(request: Request, session: SessionId, seen_as: As = None) -> AsyncIterator[Visit]:
+async def held_context(
+    request: Request, session: SessionId, seen_as: As = None
+) -> AsyncIterator[RequestContext]:
     """A visit that keeps its turn for as long as the route works, though not while the reply is sent."""
     service = service_of(request)
-    live, seat = await enter(service, bearer(request), session, seen_as)
-    async with service.reads.turn(session, restful=True):
-        yield Visit(service, live, seat, await live.read(seat.token.id))
+    live, caller = await authenticate(service, bearer(request), session, seen_as)
+    async with service.reads.acquire(session, throttled=True):
+        yield RequestContext(service, live, caller, await live.read(caller.token.id))
 
 
 async def admin(request: Request) -> Service:
     service, secret = service_of(request), bearer(request)
     if not is_admin(service, secret):
-        grant, seat = await service.admit(secret)
-        await vouch(service, service.live(grant), seat)
+        grant, caller = await service.identify(secret)
+        await recheck(service, service.live(grant), caller)
         raise Forbidden("admin_only", "This takes the admin token.")
     return service
 
@@ -103,11 +107,11 @@ async def admin(request: Request) -> Service:
 async def require_admin_or_gm(request: Request, session: str, view: str | None, what: str) -> bool:
     """Whether it is the admin, of the two who may manage a session."""
     if not (by_admin := is_admin(service_of(request), bearer(request))):
-        (await visit(request, session, view)).seat.require_gm_view(what)
+        (await read_context(request, session, view)).caller.require_gm_view(what)
     elif view not in (None, "gm"):
         raise Forbidden("gm_only", f"The admin may {what} only in the GM's view: leave out `as`.")
     return by_admin
 
 
-Visitor = Annotated[Visit, Depends(stay, scope="function")]
+Context = Annotated[RequestContext, Depends(held_context, scope="function")]
 Admin = Annotated[Service, Depends(admin)]

@@ -27,7 +27,7 @@ from rollbook.api import (
     tokens,
     transfer,
 )
-from rollbook.api.metrics import Board, Meter
+from rollbook.api.metrics import Board, Metrics
 from rollbook.api.observing import Observed
 from rollbook.api.parameters import check_declared_query
 from rollbook.api.problems import answer
@@ -55,15 +55,15 @@ ROUTERS = (
 
 def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
     routes = [getattr(route, "name", "other") for router in ROUTERS for route in router.routes]
-    meter = Meter(board or Board.of(1), routes)
+    metrics = Metrics(board or Board.of(1), routes)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         assert settings.database_url
         async with running(settings, settings.database_url.get_secret_value()) as service:
-            _settle_in()
-            service.tasks.spawn(meter.keep_sampling(service))
-            yield {"service": service, "meter": meter}
+            _tune_runtime()
+            service.tasks.spawn(metrics.keep_sampling(service))
+            yield {"service": service, "metrics": metrics}
 
     errors = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
     api = FastAPI(
@@ -80,7 +80,7 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
         strict = router.prefix.startswith("/v1")
         api.include_router(router, dependencies=[Depends(check_declared_query)] if strict else [])
     contract.install(api)
-    api.state.meter = meter
+    api.state.metrics = metrics
     return api
 
 
@@ -96,10 +96,10 @@ def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
         allow_private_network=True,
         max_age=7200,
     )
-    return Observed(Shortcut(commands.POST_ACTION, open_to_pages), settings, api.state.meter)
+    return Observed(Shortcut(commands.POST_ACTION, open_to_pages), settings, api.state.metrics)
 
 
-def _settle_in() -> None:
+def _tune_runtime() -> None:
     """Build what lasts, and spare the collector from ever scanning it again."""
     for system in SYSTEMS.values():
         codec_of(system)

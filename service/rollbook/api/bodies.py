@@ -11,8 +11,8 @@ from msgspec.json import Decoder
 from starlette.requests import ClientDisconnect
 
 from rollbook.history.log import Head
-from rollbook.play.committing import tag
-from rollbook.play.delivery import encode
+from rollbook.play.committing import etag
+from rollbook.play.feed.encoding import encode
 from rollbook.refusals import Malformed, TooLarge, Unsupported
 from rollbook_rules.data import PATTERNS_IN_WORDS
 from rollbook_rules.refusal import Invalid
@@ -76,5 +76,5 @@ def explain(error: msgspec.ValidationError, types: Collection[str] = (), within:
 
 
 def reply(body: object, head: Head | None = None, status: int = 200) -> Response:
-    headers = {"ETag": tag(head)} if head else None
+    headers = {"ETag": etag(head)} if head else None
     return Response(encode(body), status, headers, "application/json")

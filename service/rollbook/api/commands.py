@@ -8,12 +8,12 @@ import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 
-from rollbook.api.access import KEY, Visit, bearer, enter, service_of, visit, vouch
+from rollbook.api.access import KEY, RequestContext, authenticate, bearer, read_context, recheck, service_of
 from rollbook.api.bodies import header, parse, read, receive, reply
 from rollbook.api.parameters import check_query
-from rollbook.play.committing import Order, submit, tag
+from rollbook.play.access import Caller
+from rollbook.play.committing import Submission, etag, submit
 from rollbook.play.previews import preview
-from rollbook.play.seats import Seat
 from rollbook.store.rows import Idempotency
 from rollbook_rules.engine import messages
 from rollbook_rules.refusal import Invalid, Refusal
@@ -30,23 +30,25 @@ router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"])
 async def post_action(request: Request) -> Response:
     """Send a command. The reply is the action, once it is durably committed."""
     service = service_of(request)
-    live, seat = await enter(service, bearer(request), request.path_params["session"], _view(request))
+    live, caller = await authenticate(
+        service, bearer(request), request.path_params["session"], _view(request)
+    )
     try:
         body = await receive(request)
         command = parse(body, live.log.codec.request, live.log.codec.requests)
-        order = Order(command, _idempotency(request, seat, command), _heads(request))
+        submission = Submission(command, _idempotency(request, caller, command), _heads(request))
     except Refusal:
-        await vouch(service, live, seat)
+        await recheck(service, live, caller)
         raise
     if len(body) < LARGE_COMMAND:
-        delivery, replayed = await submit(service, live, seat, order)
+        delivery, replayed = await submit(service, live, caller, submission)
     else:
-        async with service.large_commands.turn(live.log.session):
-            delivery, replayed = await submit(service, live, seat, order)
-    headers = {"ETag": tag(delivery.after)}
+        async with service.large_commands.acquire(live.log.session):
+            delivery, replayed = await submit(service, live, caller, submission)
+    headers = {"ETag": etag(delivery.after)}
     if replayed:
         headers["Idempotent-Replayed"] = "true"
-    return Response(delivery.reply_to(seat.viewer), 201, headers, "application/json")
+    return Response(delivery.reply_to(caller.viewer), 201, headers, "application/json")
 
 
 POST_ACTION = cast(APIRoute, router.routes[-1])
@@ -61,7 +63,7 @@ def _view(request: Request) -> str | None:
     return view
 
 
-def _idempotency(request: Request, seat: Seat, command: messages.Request) -> Idempotency | None:
+def _idempotency(request: Request, caller: Caller, command: messages.Request) -> Idempotency | None:
     key = header(request, b"idempotency-key")
     if key is None:
         return None
@@ -70,7 +72,7 @@ def _idempotency(request: Request, seat: Seat, command: messages.Request) -> Ide
             "invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.", "Idempotency-Key"
         )
     body = msgspec.json.encode(command, order="deterministic")
-    return Idempotency(f"{seat.sender} {key}", hashlib.sha256(body).hexdigest()[:32])
+    return Idempotency(f"{caller.sender} {key}", hashlib.sha256(body).hexdigest()[:32])
 
 
 def _heads(request: Request) -> list[str] | None:
@@ -79,9 +81,11 @@ def _heads(request: Request) -> list[str] | None:
 
 
 @router.post("/previews")
-async def preview_action(request: Request, visitor: Annotated[Visit, Depends(visit)]) -> Response:
+async def preview_action(
+    request: Request, context: Annotated[RequestContext, Depends(read_context)]
+) -> Response:
     """The exact odds of a move, or the effects of a revision. It never rolls or writes."""
-    service, log = visitor.service, visitor.live.log
+    service, log = context.service, context.live.log
     command = await read(request, log.codec.request, log.codec.requests)
-    async with service.previews.turn(log.session):
-        return reply(await preview(log, visitor.head, visitor.seat, command, service.odds), visitor.head)
+    async with service.previews.acquire(log.session):
+        return reply(await preview(log, context.head, context.caller, command, service.odds), context.head)

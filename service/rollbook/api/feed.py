@@ -10,14 +10,14 @@ from msgspec import Meta, field
 from msgspec.json import Decoder
 
 from rollbook import refusals
-from rollbook.api.access import KEY, As, enter, service_of
+from rollbook.api.access import KEY, As, authenticate, service_of
 from rollbook.api.bodies import parse
 from rollbook.api.parameters import check_query
 from rollbook.history.revisions import Moment
-from rollbook.play.feed import frames
-from rollbook.play.gallery import Watcher
-from rollbook.play.live import LiveSession
-from rollbook.play.seats import Seat
+from rollbook.play.access import Caller
+from rollbook.play.cache import LiveSession
+from rollbook.play.feed.stream import frames
+from rollbook.play.feed.subscribers import Subscriber
 from rollbook.play.service import Service
 from rollbook_rules.data import Data
 from rollbook_rules.refusal import Forbidden, Invalid, Refusal
@@ -57,7 +57,7 @@ CLOSES: dict[type[Refusal], Close] = {
     refusals.Unavailable: Close.TRY_AGAIN,
     refusals.Outdated: Close.TRY_AGAIN,
 }
-DISMISSALS = {
+CLOSE_REASONS = {
     "revoked": (Close.BAD_TOKEN, "The token has been revoked, or its session erased or restored."),
     "stalled": (Close.TOO_SLOW, "The socket has stopped reading."),
     "outdated": (
@@ -83,19 +83,21 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
             raise Invalid(
                 "invalid_request", "as: The address and the first frame name different views.", "as"
             )
-        live, seat = await enter(service, hello.token, session, hello.seen_as or seen_as)
-        _require_room(service, live, seat)
-        watcher = Watcher(
-            seat.viewer, frozenset({seat.token.id, seat.author.id}), socket.scope["state"].get("offer")
+        live, caller = await authenticate(service, hello.token, session, hello.seen_as or seen_as)
+        _require_room(service, live, caller)
+        subscriber = Subscriber(
+            caller.viewer,
+            frozenset({caller.token.id, caller.author.id}),
+            socket.scope["state"].get("try_send"),
         )
-        live.gallery.watchers.add(watcher)
+        live.subscribers.members.add(subscriber)
         try:
-            async with service.reads.turn(session):
-                for token in watcher.tokens:
+            async with service.reads.acquire(session):
+                for token in subscriber.tokens:
                     await live.read(token)
-            code, reason = await _stream(socket, live, watcher, hello)
+            code, reason = await _stream(socket, live, subscriber, hello)
         finally:
-            live.gallery.watchers.remove(watcher)
+            live.subscribers.members.remove(subscriber)
     except WebSocketDisconnect:
         return
     except TimeoutError:
@@ -111,9 +113,9 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
         )
 
 
-def _require_room(service: Service, live: LiveSession, seat: Seat) -> None:
-    most = service.settings.max_session_sockets + (KEPT_FOR_PLAYERS if seat.actor else 0)
-    if len(live.gallery.watchers) >= most:
+def _require_room(service: Service, live: LiveSession, caller: Caller) -> None:
+    most = service.settings.max_session_sockets + (KEPT_FOR_PLAYERS if caller.actor else 0)
+    if len(live.subscribers.members) >= most:
         raise refusals.TooMany("too_many_sockets", f"A session has at most {most:,} sockets.")
 
 
@@ -129,20 +131,22 @@ async def _receive(socket: WebSocket) -> Any:
     return message
 
 
-async def _stream(socket: WebSocket, live: LiveSession, watcher: Watcher, hello: Hello) -> tuple[Close, str]:
+async def _stream(
+    socket: WebSocket, live: LiveSession, subscriber: Subscriber, hello: Hello
+) -> tuple[Close, str]:
     async def send() -> None:
-        async for frame in frames(live, watcher, hello.after, hello.mark):
-            if not watcher.dismissed.done():
+        async for frame in frames(live, subscriber, hello.after, hello.mark):
+            if not subscriber.closed.done():
                 await socket.send({"type": "websocket.send", "text": frame.decode()})
 
     async def listen() -> None:
         while True:
             await _receive(socket)
             # Later frames mean nothing, but each counts against the token's rate.
-            await service_of(socket).admit(hello.token)
+            await service_of(socket).identify(hello.token)
 
     tasks = [asyncio.create_task(send()), asyncio.create_task(listen())]
-    waits: list[asyncio.Future[Any]] = [*tasks, watcher.dismissed]
+    waits: list[asyncio.Future[Any]] = [*tasks, subscriber.closed]
     try:
         done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -151,4 +155,4 @@ async def _stream(socket: WebSocket, live: LiveSession, watcher: Watcher, hello:
     for error in [finished.exception() for finished in done]:
         if error:
             raise error
-    return DISMISSALS[watcher.dismissed.result()]
+    return CLOSE_REASONS[subscriber.closed.result()]

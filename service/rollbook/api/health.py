@@ -7,9 +7,9 @@ from sqlalchemy import select
 
 from rollbook.api.access import service_of
 from rollbook.api.bodies import reply
-from rollbook.api.metrics import Meter
+from rollbook.api.metrics import Metrics
 from rollbook.store.database import CONNECT_SECONDS, Query
-from rollbook.store.tables import sessions
+from rollbook.store.schema import sessions
 
 router = APIRouter(tags=["Operations"])
 
@@ -32,6 +32,6 @@ async def check_readiness(request: Request) -> Response:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def get_metrics(request: Request) -> Response:
     """Prometheus metrics, for all the workers together. They name no session."""
-    meter: Meter = request.state.meter
-    meter.sample(service_of(request))
-    return Response(generate_latest(meter), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    metrics: Metrics = request.state.metrics
+    metrics.sample(service_of(request))
+    return Response(generate_latest(metrics), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Response
 
-from rollbook.api.access import Visitor
+from rollbook.api.access import Context
 from rollbook.api.bodies import reply
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.history.views import MAX_LISTED
-from rollbook.play.reading import Reading, page
+from rollbook.play.queries.actions import LogQuery, page
 from rollbook.refusals import NotFound
 from rollbook.store.search import Filters
 
@@ -26,7 +26,7 @@ View = Annotated[
 
 @router.get("/actions")
 async def list_actions(
-    visitor: Visitor,
+    context: Context,
     after: After = 0,
     before: Number = None,
     limit: Limit = 100,
@@ -41,21 +41,21 @@ async def list_actions(
 
     A page of very long actions holds fewer than `limit`, so only a null `next` means the end.
     """
-    reading = Reading(
+    query = LogQuery(
         after, before, view == "story", order == "newest", Filters(character, type, encounter, round)
     )
-    found = await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, limit)
-    return reply({"actions": found.items, "next": found.next}, visitor.head)
+    found = await page(context.live.log, context.head, context.caller.viewer, query, limit)
+    return reply({"actions": found.items, "next": found.next}, context.head)
 
 
 @router.get("/actions/{seq}")
 async def get_action(
-    visitor: Visitor, seq: Annotated[int, Path(ge=1, lt=MAX_SEQ)], view: View = "happened"
+    context: Context, seq: Annotated[int, Path(ge=1, lt=MAX_SEQ)], view: View = "happened"
 ) -> Response:
     """One action."""
-    reading = Reading(seq - 1, seq + 1, view == "story")
+    query = LogQuery(seq - 1, seq + 1, view == "story")
     for action in (
-        await page(visitor.live.log, visitor.head, visitor.seat.viewer, reading, 1, MAX_LISTED)
+        await page(context.live.log, context.head, context.caller.viewer, query, 1, MAX_LISTED)
     ).items:
-        return reply(action, visitor.head)
+        return reply(action, context.head)
     raise NotFound("no_such_action", f"There is no action {seq} in this view.")

@@ -49,7 +49,7 @@ class Board(NamedTuple):
         return [cells[start : start + ROW] for start in range(0, len(cells), ROW)]
 
 
-class Meter:
+class Metrics:
     """The client library's own counters take a lock, and across processes cost several times as much."""
 
     def __init__(self, board: Board, routes: Iterable[str]) -> None:

@@ -4,14 +4,14 @@ import logging
 import re
 import secrets
 from collections.abc import Awaitable
+from contextvars import ContextVar
 from itertools import count
 from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rollbook.api.metrics import Meter
-from rollbook.logs import request_id
-from rollbook.play.fairness import Allowance
+from rollbook.api.metrics import Metrics
+from rollbook.play.limits import RateLimiter
 from rollbook.settings import Settings
 
 HEADER = b"x-request-id"
@@ -22,15 +22,16 @@ FAILURES = frozenset({401, 413, 429, 500, 503})
 LINES_PER_SECOND = 10
 
 logger = logging.getLogger("rollbook")
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
 class Observed:
-    def __init__(self, app: ASGIApp, settings: Settings, meter: Meter) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
         self._app = app
-        self._meter = meter
+        self._metrics = metrics
         self._log_all = settings.access_log
         self._slow = settings.slow_seconds
-        self._lines = Allowance(LINES_PER_SECOND, burst_seconds=10)
+        self._lines = RateLimiter(LINES_PER_SECOND, burst_seconds=10)
         self._prefix = secrets.token_hex(6)
         self._numbers = count(1)
 
@@ -63,9 +64,9 @@ class Observed:
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         route = getattr(scope.get("route"), "name", "other")
-        self._meter.count(route, status, seconds)
+        self._metrics.count(route, status, seconds)
         notable = status in FAILURES or seconds >= self._slow
-        if self._log_all or (notable and self._lines.spend()):
+        if self._log_all or (notable and self._lines.allow()):
             # The path and the query are left out: a client may have put anything there.
             session = scope.get("path_params", {}).get("session", "")
             fields = {

@@ -4,17 +4,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Response
 
-from rollbook.api.access import As, Visitor
+from rollbook.api.access import As, Context
 from rollbook.api.bodies import reply
 from rollbook.api.log import After, Limit, Number
+from rollbook.event_loop import MANY_BYTES, off_loop_if
+from rollbook.history.filtering import SPECTATOR
 from rollbook.history.markup import MARKUPS, Format
-from rollbook.history.sight import SPECTATOR
-from rollbook.pacing import MANY_BYTES, off_loop_if
-from rollbook.play.changes import changes
-from rollbook.play.committing import tag
-from rollbook.play.reading import Reading
-from rollbook.play.recaps import recap
-from rollbook.play.totals import totals
+from rollbook.play.committing import etag
+from rollbook.play.queries.actions import LogQuery
+from rollbook.play.queries.changes import changes
+from rollbook.play.queries.recaps import recap
+from rollbook.play.queries.totals import totals
 from rollbook.store import sessions
 from rollbook.store.search import Filters
 from rollbook_rules.refusal import Invalid
@@ -23,52 +23,52 @@ router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
 
 
 async def stretch(
-    visitor: Visitor, encounter: Number = None, round: Number = None, after: After = 0, before: Number = None
-) -> Reading:
+    context: Context, encounter: Number = None, round: Number = None, after: After = 0, before: Number = None
+) -> LogQuery:
     if round and not encounter:
-        if not visitor.head.state.encounter:
+        if not context.head.state.encounter:
             detail = "encounter: No encounter is running, so name the one whose round you mean."
             raise Invalid("invalid_request", detail, "encounter")
-        encounter = visitor.head.state.encounter.id
-    return Reading(after, before, story=True, filters=Filters(encounter=encounter, round=round))
+        encounter = context.head.state.encounter.id
+    return LogQuery(after, before, story=True, filters=Filters(encounter=encounter, round=round))
 
 
-Stretch = Annotated[Reading, Depends(stretch)]
+Stretch = Annotated[LogQuery, Depends(stretch)]
 
 
 @router.get("/recap")
 async def get_recap(
-    visitor: Visitor, stretch: Stretch, format: Format = "text", seen_as: As = None
+    context: Context, stretch: Stretch, format: Format = "text", seen_as: As = None
 ) -> Response:
     """A round, an encounter or a range, ready to paste.
 
     Markdown and BBCode are for posting, so they take the spectator's view unless `as` names another.
     """
-    viewer = visitor.seat.viewer if seen_as or format == "text" else SPECTATOR
-    log, markup = visitor.live.log, MARKUPS[format]
+    viewer = context.caller.viewer if seen_as or format == "text" else SPECTATOR
+    log, markup = context.live.log, MARKUPS[format]
     session = await sessions.describe(log.database, log.session)
-    sections = await recap(log, visitor.head, viewer, stretch)
-    headers = {"ETag": tag(visitor.head), "X-Content-Type-Options": "nosniff"}
+    sections = await recap(log, context.head, viewer, stretch)
+    headers = {"ETag": etag(context.head), "X-Content-Type-Options": "nosniff"}
     large = sum([len(line) for section in sections for line in section.lines]) > MANY_BYTES
     written = await off_loop_if(large, markup.write, session.name, sections)
     return Response(written, headers=headers, media_type=markup.media_type)
 
 
 @router.get("/totals")
-async def get_totals(visitor: Visitor, stretch: Stretch) -> Response:
+async def get_totals(context: Context, stretch: Stretch) -> Response:
     """Each character's rolls, hits, damage and XP, in a round, an encounter, a range or the whole story."""
-    found = await totals(visitor.live.log, visitor.head, visitor.seat.viewer, stretch)
-    return reply({"characters": found}, visitor.head)
+    found = await totals(context.live.log, context.head, context.caller.viewer, stretch)
+    return reply({"characters": found}, context.head)
 
 
 @router.get("/characters/{character}/changes")
 async def list_changes(
-    visitor: Visitor,
+    context: Context,
     character: Annotated[str, Path(max_length=64, pattern=r"^[^\x00]+$")],
     after: After = 0,
     limit: Limit = 100,
 ) -> Response:
     """Each change to a character, with before, after, cause and author. It is for the GM."""
-    visitor.seat.require_gm_view("list a character's changes")
-    found = await changes(visitor.live.log, visitor.head, character, after, limit)
-    return reply({"changes": found.items, "next": found.next}, visitor.head)
+    context.caller.require_gm_view("list a character's changes")
+    found = await changes(context.live.log, context.head, character, after, limit)
+    return reply({"changes": found.items, "next": found.next}, context.head)

@@ -9,10 +9,10 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.json import Decoder
 from msgspec.structs import asdict
 
-from rollbook.api.access import Admin, As, SessionId, Visitor, require_admin_or_gm, service_of
+from rollbook.api.access import Admin, As, Context, SessionId, require_admin_or_gm, service_of
 from rollbook.api.bodies import explain, read, reply
 from rollbook.api.contract.schemas import link
-from rollbook.play import founding
+from rollbook.play.sessions import create
 from rollbook.refusals import no_such_session
 from rollbook.store import sessions
 from rollbook_rules.data import Data, Name
@@ -54,7 +54,7 @@ async def create_session(request: Request, service: Admin) -> Response:
     if (system := SYSTEMS.get(new.system)) is None:
         raise Invalid("invalid_request", f"system: Expected one of {', '.join(SYSTEMS)}.", "system")
     house_rules = _house_rules(system, new.house_rules) if new.house_rules else None
-    return reply(await founding.begin(service.database, new.name, system, house_rules), status=201)
+    return reply(await create(service.database, new.name, system, house_rules), status=201)
 
 
 def _house_rules(system: AnySystem, given: dict[str, Any]) -> Command:
@@ -85,10 +85,10 @@ async def list_sessions(
 
 
 @router.get("/{session}")
-async def get_session(visitor: Visitor) -> Response:
+async def get_session(context: Context) -> Response:
     """The session's name and game, and who the caller is in it."""
-    session = await sessions.describe(visitor.service.database, visitor.live.log.session)
-    return reply(asdict(session) | {"you": visitor.seat.author}, visitor.head)
+    session = await sessions.describe(context.service.database, context.live.log.session)
+    return reply(asdict(session) | {"you": context.caller.author}, context.head)
 
 
 @router.delete("/{session}", status_code=204)
@@ -103,7 +103,7 @@ async def erase_session(
     service = service_of(request)
     if not await (sessions.erase_forever if forever else sessions.erase)(service.database, session):
         raise no_such_session()
-    await service.tokens_died(session)
+    await service.disconnect_revoked(session)
     return Response(status_code=204)
 
 
@@ -114,7 +114,7 @@ async def change_session(request: Request, session: SessionId, seen_as: As = Non
     service, change = service_of(request), await read(request, SESSION_CHANGE)
     if change.erased:
         await sessions.erase(service.database, session)
-        await service.tokens_died(session)
+        await service.disconnect_revoked(session)
     elif change.erased is False:
         await sessions.bring_back(service.database, session)
     return reply(await sessions.describe(service.database, session))

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec.structs import asdict
 
-from rollbook.api.access import Visit, Visitor
+from rollbook.api.access import Context, RequestContext
 from rollbook.api.bodies import reply
 from rollbook.history.log import Head
 from rollbook.history.revisions import MAX_SEQ
@@ -24,49 +24,49 @@ def unknown_character() -> NotFound:
     return NotFound("unknown_character", "There is no character with that id.")
 
 
-async def _moment(visitor: Visit, at: int | None) -> Head:
-    live, head = visitor.live, visitor.head
-    return await live.as_read(await live.at(head, at), head, visitor.seat.viewer)
+async def _moment(context: RequestContext, at: int | None) -> Head:
+    live, head = context.live, context.head
+    return await live.as_read(await live.at(head, at), head, context.caller.viewer)
 
 
 @router.get("/state")
-async def get_state(visitor: Visitor, at: At = None) -> Response:
+async def get_state(context: Context, at: At = None) -> Response:
     """Characters, the encounter, the clock and house rules.
 
     State at a past seq never changes, except that players lose sight of what the GM has since hidden.
     """
-    head = await _moment(visitor, at)
-    return reply(await visitor.live.shown(head, visitor.seat.viewer), head)
+    head = await _moment(context, at)
+    return reply(await context.live.shown(head, context.caller.viewer), head)
 
 
 @router.get("/characters/{character}")
-async def get_character(visitor: Visitor, character: str, at: At = None) -> Response:
+async def get_character(context: Context, character: str, at: At = None) -> Response:
     """One character."""
-    head = await _moment(visitor, at)
+    head = await _moment(context, at)
     found = head.state.characters.get(character)
-    if shown := show_character(visitor.live.system, head.state, found, not visitor.seat.viewer.gm):
+    if shown := show_character(context.live.system, head.state, found, not context.caller.viewer.gm):
         return reply(shown, head)
     raise unknown_character()
 
 
 @router.get("/characters/{character}/options")
-async def list_options(visitor: Visitor, character: str) -> Response:
+async def list_options(context: Context, character: str) -> Response:
     """What a character may do now, and the reason for each thing that it may not."""
-    state = visitor.head.state
+    state = context.head.state
     found = state.characters.get(character)
-    if found is None or (found.hidden and not visitor.seat.viewer.gm):
+    if found is None or (found.hidden and not context.caller.viewer.gm):
         raise unknown_character()
     offered = await asyncio.to_thread(
-        options, visitor.live.system, state, asker(visitor.seat, state), character
+        options, context.live.system, state, asker(context.caller, state), character
     )
-    return reply({"options": offered}, visitor.head)
+    return reply({"options": offered}, context.head)
 
 
 @router.get("/encounter")
-async def get_encounter(visitor: Visitor, at: At = None) -> Response:
+async def get_encounter(context: Context, at: At = None) -> Response:
     """The running encounter, and whom the table is waiting for."""
-    head = await _moment(visitor, at)
-    shown = show_surroundings(visitor.live.system, head.state, not visitor.seat.viewer.gm)
+    head = await _moment(context, at)
+    shown = show_surroundings(context.live.system, head.state, not context.caller.viewer.gm)
     if shown["encounter"] is None:
         raise NotFound("no_encounter", "No encounter is running.")
     encounter = shown["encounter"] if isinstance(shown["encounter"], dict) else asdict(shown["encounter"])

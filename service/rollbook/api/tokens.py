@@ -7,9 +7,9 @@ from msgspec import Meta
 from msgspec.json import Decoder
 from msgspec.structs import asdict
 
-from rollbook.api.access import KEY, As, SessionId, Visitor, require_admin_or_gm, service_of
+from rollbook.api.access import KEY, As, Context, SessionId, require_admin_or_gm, service_of
 from rollbook.api.bodies import read, reply
-from rollbook.play import founding
+from rollbook.play.sessions import issue_token
 from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.tokens import Role
@@ -42,31 +42,31 @@ async def create_token(request: Request, session: SessionId, seen_as: As = None)
     if new.characters and new.role != "player":
         raise Invalid("invalid_request", "characters: Only a player's token names characters.", "characters")
     database = service_of(request).database
-    token, secret = await founding.issue(database, session, new.role, new.name, new.characters)
+    token, secret = await issue_token(database, session, new.role, new.name, new.characters)
     return reply(asdict(token) | {"token": secret}, status=201)
 
 
 @router.get("/tokens")
-async def list_tokens(visitor: Visitor) -> Response:
+async def list_tokens(context: Context) -> Response:
     """The tokens that have not been revoked, without their secrets."""
-    visitor.seat.require_gm_view("list tokens")
-    return reply({"tokens": await tokens.listed(visitor.service.database, visitor.live.log.session)})
+    context.caller.require_gm_view("list tokens")
+    return reply({"tokens": await tokens.listed(context.service.database, context.live.log.session)})
 
 
 @router.delete("/tokens/{token}", status_code=204)
-async def revoke_token(visitor: Visitor, token: Annotated[str, Path(pattern=KEY)]) -> Response:
+async def revoke_token(context: Context, token: Annotated[str, Path(pattern=KEY)]) -> Response:
     """Revoke a token by its id, which also closes its sockets."""
-    visitor.seat.require_gm_view("revoke tokens")
-    service, session = visitor.service, visitor.live.log.session
+    context.caller.require_gm_view("revoke tokens")
+    service, session = context.service, context.live.log.session
     if not await tokens.revoke(service.database, session, token):
         raise NotFound("unknown_token", "The session has no such token.")
-    await service.tokens_died(session)
+    await service.disconnect_revoked(session)
     return Response(status_code=204)
 
 
 @router.post("/confirmations", status_code=204)
-async def confirm_tokens(visitor: Visitor) -> Response:
+async def confirm_tokens(context: Context) -> Response:
     """Let every token that a restore brought back work again. First revoke any that should not."""
-    visitor.seat.require_gm_view("confirm tokens")
-    await tokens.confirm(visitor.service.database, visitor.live.log.session)
+    context.caller.require_gm_view("confirm tokens")
+    await tokens.confirm(context.service.database, context.live.log.session)
     return Response(status_code=204)

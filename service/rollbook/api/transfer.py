@@ -11,11 +11,11 @@ from fastapi.responses import StreamingResponse
 from msgspec import Meta
 from msgspec.json import Decoder
 
-from rollbook.api.access import Admin, Visitor
+from rollbook.api.access import Admin, Context
 from rollbook.api.bodies import explain, read, reply
 from rollbook.history.revisions import Moment
 from rollbook.play import transfer
-from rollbook.play.committing import tag
+from rollbook.play.committing import etag
 from rollbook.refusals import Malformed, TooLarge
 from rollbook.store import sessions
 from rollbook_rules.data import Data, Name
@@ -37,13 +37,13 @@ NEW_FORK = Decoder(NewFork)
 
 
 @router.get("/sessions/{session}/export")
-async def export_session(visitor: Visitor) -> Response:
+async def export_session(context: Context) -> Response:
     """The whole log, secrets included, as JSON Lines. It holds no tokens."""
-    visitor.seat.require_gm_view("export a session")
-    log, head = visitor.live.log, visitor.head
+    context.caller.require_gm_view("export a session")
+    log, head = context.live.log, context.head
     session = await sessions.describe(log.database, log.session)
     headers = {
-        "ETag": tag(head),
+        "ETag": etag(head),
         "Content-Disposition": f'attachment; filename="rollbook-{session.id}.jsonl"',
     }
     return StreamingResponse(transfer.export(log, head, session.name), headers=headers, media_type=MEDIA_TYPE)
@@ -64,12 +64,12 @@ async def import_session(
 
 
 @router.post("/sessions/{session}/forks", status_code=201)
-async def fork_session(request: Request, visitor: Visitor) -> Response:
+async def fork_session(request: Request, context: Context) -> Response:
     """Make a new session from this one's log up to `at`. It has its own tokens, and outlives its parent."""
-    visitor.seat.require_gm_view("fork a session")
+    context.caller.require_gm_view("fork a session")
     new = await read(request, NEW_FORK)
-    at = await visitor.live.at(visitor.head, new.at)
-    return reply(await transfer.fork(visitor.live.log, at, new.name), status=201)
+    at = await context.live.at(context.head, new.at)
+    return reply(await transfer.fork(context.live.log, at, new.name), status=201)
 
 
 async def _lines(request: Request) -> AsyncIterator[tuple[int, bytes]]:

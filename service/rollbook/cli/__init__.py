@@ -7,7 +7,7 @@ import typer
 
 from rollbook.cli import operations, postgres, roll, serve, story, transfer
 lazy from rollbook.history.formats import FORMAT
-lazy from rollbook.store.tables import SCHEMA
+lazy from rollbook.store.schema import SCHEMA
 
 app = typer.Typer(
     help="The referee and the record of a tabletop game.",

@@ -9,12 +9,12 @@ lazy import asyncio
 
 from typer import Argument, Option, Typer, echo
 
-from rollbook.cli.failing import fail
+from rollbook.cli.errors import fail
 from rollbook.cli.serve import Database, DataDir, PostgresBin
-lazy from rollbook import hosting
+lazy from rollbook.server import startup
 lazy from rollbook.settings import Settings
 lazy from rollbook.store import backups, database, migrating, restoring, sessions, tokens
-lazy from rollbook.store.tables import SCHEMA
+lazy from rollbook.store.schema import SCHEMA
 lazy from rollbook_rules.refusal import Refusal
 
 app = Typer()
@@ -27,9 +27,9 @@ def migrate(
     """Bring the database up to this program's schema, as `serve` does when it starts."""
     with (
         operating(database_url, data_dir, postgres_bin) as settings,
-        hosting.database_in_use(settings) as url,
+        startup.database_in_use(settings) as url,
     ):
-        hosting.bring_up_to_date(settings, url)
+        startup.bring_up_to_date(settings, url)
     echo(f"The database has schema {SCHEMA}.")
 
 
@@ -69,9 +69,9 @@ def restore(
             for each, name in backup.sessions().items():
                 echo(f"{each}  {name}")
             return
-        saving = partial(hosting.new_backup_path, settings, "replaced") if replace else None
-        with hosting.database_in_use(settings) as url:
-            hosting.bring_up_to_date(settings, url)
+        saving = partial(startup.new_backup_path, settings, "replaced") if replace else None
+        with startup.database_in_use(settings) as url:
+            startup.bring_up_to_date(settings, url)
             done = asyncio.run(
                 restoring.restore(url, backup, session=session, replace=saving, confirm_tokens=confirm_tokens)
             )
@@ -112,8 +112,8 @@ def confirm_restored_tokens(
 def operating(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator[Settings]:
     """The settings for a command, any failure of which then becomes one line."""
     try:
-        yield hosting.settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
-    except (*hosting.CANNOT_START, Refusal) as error:
+        yield startup.settings_with(database_url=url, data_dir=data_dir, postgres_bin=postgres_bin)
+    except (*startup.CANNOT_START, Refusal) as error:
         fail(error)
 
 
@@ -121,7 +121,7 @@ def operating(url: str | None, data_dir: Path | None, postgres_bin: Path | None)
 def existing_database(url: str | None, data_dir: Path | None, postgres_bin: Path | None) -> Iterator[str]:
     with (
         operating(url, data_dir, postgres_bin) as settings,
-        hosting.database_in_use(settings, create=False) as found,
+        startup.database_in_use(settings, create=False) as found,
     ):
         yield found
 

@@ -2,8 +2,8 @@
 
 from typer import Typer, echo
 
-from rollbook.cli.failing import fail
-lazy from rollbook.store.cluster import ClusterError, layout, updating
+from rollbook.cli.errors import fail
+lazy from rollbook.server.cluster import ClusterError, layout, updating
 
 app = Typer()
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer, echo
 lazy from msgspec.json import encode
 
-from rollbook.cli.failing import fail
-lazy from rollbook.chance import roll_die
+from rollbook.cli.errors import fail
+lazy from rollbook.randomness import roll_die
 lazy from rollbook_rules.dice.breakdown import render
 lazy from rollbook_rules.dice.distribution import distribution
 lazy from rollbook_rules.dice.notation import parse

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from rollbook.cli.failing import fail
-lazy from rollbook import hosting
+from rollbook.cli.errors import fail
+lazy from rollbook.server import startup
 
 app = Typer()
 
@@ -34,7 +34,7 @@ def serve(
 ) -> None:
     """Run the service."""
     try:
-        settings = hosting.settings_with(
+        settings = startup.settings_with(
             host=host,
             port=port,
             database_url=database_url,
@@ -42,6 +42,6 @@ def serve(
             postgres_bin=postgres_bin,
             workers=workers,
         )
-        hosting.serve(settings, demo)
-    except hosting.CANNOT_START as error:
+        startup.serve(settings, demo)
+    except startup.CANNOT_START as error:
         fail(error)

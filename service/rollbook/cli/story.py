@@ -6,8 +6,8 @@ lazy import asyncio
 
 from typer import Argument, Exit, Option, Typer, echo, secho
 
-from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, visit
 from rollbook.cli.operations import existing_database
+from rollbook.cli.remote import LOCAL, SessionOrLink, Token, Url, call_session
 from rollbook.cli.serve import Database, DataDir, PostgresBin
 lazy from rollbook.client import Session
 lazy from rollbook.play.verifying import verify_sessions
@@ -39,7 +39,7 @@ def replay(
             if pace:
                 await asyncio.sleep(pace)
 
-    visit(session, url, token, tell)
+    call_session(session, url, token, tell)
 
 
 def _one_line(text: str) -> str:

@@ -9,10 +9,10 @@ lazy from tempfile import TemporaryDirectory
 
 from typer import Argument, Option, Typer, echo
 
-from rollbook.cli.calling import LOCAL, SessionOrLink, Token, Url, call, progress, visit
-from rollbook.cli.failing import fail
+from rollbook.cli.errors import fail
+from rollbook.cli.remote import LOCAL, SessionOrLink, Token, Url, call, call_session, progress
 lazy from rollbook.client import Session
-lazy from rollbook.store.cluster.layout import default_data_dir
+lazy from rollbook.server.cluster.layout import default_data_dir
 
 app = Typer()
 
@@ -34,7 +34,7 @@ def export(
                 file.write(piece)
                 bar.advance(task, piece.count(b'"stamp":'))
 
-    visit(session, url, token, download)
+    call_session(session, url, token, download)
 
 
 @contextmanager

@@ -10,9 +10,9 @@ from msgspec import Meta, Raw
 from msgspec.json import Decoder, encode
 from msgspec.structs import replace
 
-from rollbook.history.checks import check_of, is_intact
+from rollbook.history.checksums import check_of, is_intact
 from rollbook.history.codec import codec_of
-from rollbook.history.format_1 import Screening
+from rollbook.history.format_1 import PolicyUpgrader
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import Action, Version
 from rollbook.history.revisions import MAX_SEQ, Moment, Revision
@@ -24,7 +24,7 @@ from rollbook_rules.registry import SYSTEMS
 FORM = "An export is JSON Lines in UTF-8, with one whole object on each line."
 
 
-class Heading(Data):
+class Header(Data):
     """What the first line says. `seq` is the last action, so a file that is cut short shows it."""
 
     format: int
@@ -75,17 +75,17 @@ def _is_plausible(time: datetime) -> bool:
     return 1970 <= time.year < 9999 and abs(time.utcoffset() or timedelta()) <= timedelta(hours=14)
 
 
-class Scribe:
+class ExportWriter:
     """Writes the lines of one export, in order."""
 
     def __init__(self) -> None:
         self._check = ""
 
-    def line(self, content: Heading | Record) -> bytes:
+    def line(self, content: Header | Record) -> bytes:
         if isinstance(content, Record):
             # Tokens stand outside the story.
             version = content.version
-            content = replace(content, version=replace(version, screen=replace(version.screen, author=None)))
+            content = replace(content, version=replace(version, policy=replace(version.policy, author=None)))
         data = encode(content)
         self._check = check_of(self._check, data)
         return encode(_Line(check=self._check, data=Raw(data))) + b"\n"
@@ -95,7 +95,7 @@ def refuse_line(number: int, cause: str) -> Invalid:
     return Invalid("bad_import", f"Line {number}: {cause}", "body", line=number)
 
 
-class Reader:
+class ExportReader:
     """Checks the lines of one export, in order. It starts with the first that is not blank."""
 
     def __init__(self, number: int, line: bytes) -> None:
@@ -104,23 +104,23 @@ class Reader:
             self._format = msgspec.json.decode(_LINE.decode(line).data, type=_Format).format
             if self._format > FORMAT:
                 raise self._refuse(f"the file has format {self._format}, which is newer than this Rollbook.")
-            self.heading = msgspec.json.decode(self._checked(line), type=Heading)
-        if self.heading.system not in SYSTEMS:
+            self.header = msgspec.json.decode(self._checked(line), type=Header)
+        if self.header.system not in SYSTEMS:
             raise self._refuse(f"the game is not one of {', '.join(SYSTEMS)}.")
-        self.system = SYSTEMS[self.heading.system]
-        self._screening = Screening() if self._format == 1 else None
+        self.system = SYSTEMS[self.header.system]
+        self._upgrader = PolicyUpgrader() if self._format == 1 else None
 
     @property
     def looks_ahead(self) -> bool:
         """Whether it must be given every line to `look_ahead` at, before it reads the second."""
-        return self._screening is not None
+        return self._upgrader is not None
 
     def look_ahead(self, line: bytes) -> None:
-        if self._screening and (b"effect_set" in line or b"_begun" in line):
+        if self._upgrader and (b"effect_set" in line or b"_begun" in line):
             # A line that is damaged is refused when it is read.
             with suppress(Invalid), self._decoding(""):
                 raw = _RECORD.decode(_LINE.decode(line).data)
-                self._screening.look_ahead(codec_of(self.system).version_from_json(raw.version, self._format))
+                self._upgrader.look_ahead(codec_of(self.system).version_from_json(raw.version, self._format))
 
     def read(self, number: int, line: bytes) -> Record:
         self._number = number
@@ -129,8 +129,8 @@ class Reader:
             version = codec_of(self.system).version_from_json(raw.version, self._format)
         if rb"\u0000" in line.replace(rb"\\", b""):
             raise self._refuse("it holds a NUL character, which no text may.")
-        if self._screening:
-            version = self._screening.complete(version)
+        if self._upgrader:
+            version = self._upgrader.complete(version)
         record = Record(stamp=raw.stamp, version=version)
         if fault := self._fault(record):
             raise self._refuse(fault)
@@ -138,8 +138,8 @@ class Reader:
         return record
 
     def finish(self) -> None:
-        if self._done < self.heading.seq:
-            cause = f"the file is cut short here, after action {self._done:,} of {self.heading.seq:,}."
+        if self._done < self.header.seq:
+            cause = f"the file is cut short here, after action {self._done:,} of {self.header.seq:,}."
             raise self._refuse(cause)
 
     @property
@@ -160,7 +160,7 @@ class Reader:
         """What the checks cannot show: that whatever wrote the file wrote a possible log."""
         version = record.version
         seq, slot = place = _Place(version.seq, version.slot)
-        if seq != self._done + 1 or seq > self.heading.seq or place <= self._last:
+        if seq != self._done + 1 or seq > self.header.seq or place <= self._last:
             return f"action {seq} is out of its place."
         if not 0 < slot <= seq or (slot == seq) != bool(record.stamp):
             return f"action {seq} cannot write slot {slot}."
@@ -174,7 +174,7 @@ class Reader:
             return "its encounter or round is out of range."
         if record.stamp and not _is_plausible(record.stamp.at):
             return "its time is out of range."
-        cast = version.screen.cast
+        cast = version.policy.cast
         if not all(who in cast for event in version.events for who in named(event)):
             return "an event names a character who is not in its cast."
         return None

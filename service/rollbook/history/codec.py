@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, field
 from msgspec.json import Decoder, decode, encode
 
 from rollbook.history import revisions
@@ -12,10 +12,10 @@ from rollbook.history.formats import (
     needs_upgrading,
     steps_from,
     upgrade_event,
-    upgrade_screen,
+    upgrade_policy,
     upgrade_version,
 )
-from rollbook.history.log import Audience, Screen, Version
+from rollbook.history.log import Audience, Version, VisibilityPolicy
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Origin
 from rollbook_rules.engine.messages import Actor, Event, Request
@@ -39,7 +39,7 @@ class RawVersion(Data):
     events: list[Raw]
     audiences: tuple[Audience, ...]
     news: Audience
-    screen: Raw
+    policy: Raw = field(name="screen")
     encounter: int | None
     round: int | None
 
@@ -47,7 +47,7 @@ class RawVersion(Data):
 _raw_version = Decoder(RawVersion).decode
 _actor = Decoder(Actor).decode
 _dice = Decoder(dict[str, tuple[int, Origin]]).decode
-_screen = Decoder(Screen).decode
+_policy = Decoder(VisibilityPolicy).decode
 
 
 class Codec:
@@ -76,9 +76,9 @@ class Codec:
         pairs = zip(decode(array), formats, strict=True)
         return self._events(encode([upgrade_event(event, format, self._game) for event, format in pairs]))
 
-    def screen(self, json: str, format: int) -> Screen:
-        return _screen(
-            encode(upgrade_screen(decode(json), format, self._game)) if steps_from(format) else json
+    def policy(self, json: str, format: int) -> VisibilityPolicy:
+        return _policy(
+            encode(upgrade_policy(decode(json), format, self._game)) if steps_from(format) else json
         )
 
     def version_from_json(self, json: bytes | Raw, format: int) -> Version:
@@ -100,7 +100,7 @@ class Codec:
             events=tuple(map(self._event, raw.events)),
             audiences=raw.audiences,
             news=raw.news,
-            screen=_screen(raw.screen),
+            policy=_policy(raw.policy),
             encounter=raw.encounter,
             round=raw.round,
         )

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rollbook.history.filtering import audiences_of
 from rollbook.history.log import Audience, Version
-from rollbook.history.screen import most_secret, raise_screen
-from rollbook.history.sight import audiences_of
+from rollbook.history.visibility import build_policy, most_secret
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
 from rollbook_rules.engine.messages import Actor, Command, Visibility, fold
@@ -44,7 +44,7 @@ def decide_again(
     """A version that has been played before, in this state. One that is undone only lets the time pass."""
     table: AnyTable = Table(system, state, version.actor, version.slot, dice, until=until)
     command: Any = version.command
-    table.visibility = version.screen.visibility
+    table.visibility = version.policy.visibility
     if version.standing:
         # A reveal leaves the command as it was, so the screen has the last word unless the command changes.
         sent_as, command = command.visibility, command.resolved(state)
@@ -55,7 +55,7 @@ def decide_again(
     else:
         table.catch_up()
     return replace(
-        _version(table, state, command, version.screen.author), standing=version.standing
+        _version(table, state, command, version.policy.author), standing=version.standing
     ), table.state
 
 
@@ -68,14 +68,14 @@ def reproduces(system: AnySystem, version: Version, state: AnyState) -> bool:
         return True
 
     def gives_its_events(visibility: Visibility, until: Place | None) -> bool:
-        trial = replace(version, screen=replace(version.screen, visibility=visibility))
+        trial = replace(version, policy=replace(version.policy, visibility=visibility))
         try:
             again, _ = decide_again(system, state, trial, Dice(never_roll, kept=version.dice), until)
         except Refusal, WouldRoll:
             return False
         return again.events == version.events
 
-    visibilities = dict.fromkeys([version.screen.visibility, command.visibility])
+    visibilities = dict.fromkeys([version.policy.visibility, command.visibility])
     if any(gives_its_events(visibility, None) for visibility in visibilities):
         return True
     until = system.place(fold(state, version.events))
@@ -89,8 +89,8 @@ def shows(system: AnySystem, before: AnyState, after: AnyState) -> bool:
 
 def _version(table: AnyTable, before: AnyState, command: Command, author: str | None) -> Version:
     states = before, table.state
-    screen = raise_screen(table.system, table.events, states, table.visibility, author, table.secret_parts)
-    audiences = audiences_of(table.events, screen)
+    policy = build_policy(table.system, table.events, states, table.visibility, author, table.secret_parts)
+    audiences = audiences_of(table.events, policy)
     encounter = before.encounter or table.state.encounter
     return Version(
         slot=table.slot,
@@ -101,7 +101,7 @@ def _version(table: AnyTable, before: AnyState, command: Command, author: str | 
         events=tuple(table.events),
         audiences=audiences,
         news=min(audiences, default=Audience.GM),
-        screen=screen,
+        policy=policy,
         encounter=encounter.id if encounter else None,
         round=encounter.round if encounter else None,
     )

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rollbook.history.log import Audience, Screen, Version
-from rollbook.history.screen import most_secret
+from rollbook.history.log import Audience, Version, VisibilityPolicy
+from rollbook.history.visibility import most_secret
 from rollbook_rules.engine.messages import Command, Event, Visibility, tag_of
 from rollbook_rules.engine.secrecy import named, parties
 from rollbook_rules.shared.effects import EffectSet
@@ -30,13 +30,13 @@ def drop_last_seen(event: dict[str, Any], game: str) -> dict[str, Any]:
 
 
 def upgrade_version(version: dict[str, Any], game: str) -> dict[str, Any]:
-    screen = version["screen"]
-    if version["command"]["type"] == "rip.answer" and screen.get("visibility") == "private":
+    policy = version["screen"]
+    if version["command"]["type"] == "rip.answer" and policy.get("visibility") == "private":
         # Whoever answered a private attack was told of it, as its sender.
-        screen |= {
+        policy |= {
             "parts": {e["attacker"]: "private" for e in version["events"] if e["type"] == "rip.wait_ended"}
         }
-    return version | {"dice": _rekeyed(version), "screen": screen}
+    return version | {"dice": _rekeyed(version), "screen": policy}
 
 
 def _rekeyed(version: dict[str, Any]) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def _keys_in_use(version: dict[str, Any]) -> Iterator[tuple[str, str]]:
             )
 
 
-class Screening:
+class PolicyUpgrader:
     """It adds to the versions of an export, in order, what their secrecy needs from the others.
 
     Migration 0002 does the same to the rows of a database.
@@ -92,14 +92,14 @@ class Screening:
 
     def look_ahead(self, version: Version) -> None:
         """A later amend may make a secret of something that earlier versions tell."""
-        self._learn(version, version.screen.visibility)
+        self._learn(version, version.policy.visibility)
 
     def complete(self, version: Version) -> Version:
         if not isinstance(version.command, Command):
             return version
-        screen = self._repaired(version, version.command.visibility)
-        self._learn(version, screen.visibility)
-        parts = screen.parts | {
+        policy = self._repaired(version, version.command.visibility)
+        self._learn(version, policy.visibility)
+        parts = policy.parts | {
             who: visibility
             for event in version.events
             if event.opens_part_of
@@ -109,32 +109,32 @@ class Screening:
         }
         effects = {
             who: names
-            for who in screen.cast
+            for who in policy.cast
             if (names := tuple([name for name, since in self._effects[who].items() if since <= version.slot]))
         }
-        version = replace(version, screen=replace(screen, parts=parts, effects=effects))
-        if concealed := _concealed(version.events, screen.visibility):
+        version = replace(version, policy=replace(policy, parts=parts, effects=effects))
+        if concealed := _concealed(version.events, policy.visibility):
             return replace(
                 version, events=(*version.events, concealed), audiences=(*version.audiences, Audience.GM)
             )
         return version
 
-    def _repaired(self, version: Version, sent_as: Visibility) -> Screen:
+    def _repaired(self, version: Version, sent_as: Visibility) -> VisibilityPolicy:
         """The undo of an amend could leave a later amend's command behind the first version's screen."""
-        screen, slot = version.screen, version.slot
+        policy, slot = version.policy, version.slot
         if version.seq == slot:
-            if screen.visibility != "public":
-                self._first_visibilities[slot] = screen.visibility
-            return screen
-        cast = self._revised_casts[slot] = self._revised_casts.get(slot, {}) | screen.cast
+            if policy.visibility != "public":
+                self._first_visibilities[slot] = policy.visibility
+            return policy
+        cast = self._revised_casts[slot] = self._revised_casts.get(slot, {}) | policy.cast
         missing = {who: cast[who] for event in version.events for who in named(event) if who in cast}
         first = self._first_visibilities.get(slot, "public")
         visibility = (
-            screen.visibility
+            policy.visibility
             if most_secret(first, sent_as) == first
-            else most_secret(screen.visibility, sent_as)
+            else most_secret(policy.visibility, sent_as)
         )
-        return replace(screen, cast=missing | screen.cast, visibility=visibility)
+        return replace(policy, cast=missing | policy.cast, visibility=visibility)
 
     def _learn(self, version: Version, visibility: Visibility) -> None:
         for event in version.events:

@@ -30,7 +30,7 @@ class Upgrade(NamedTuple):
 
     events: Mapping[str, Rewrite] = {}
     commands: Mapping[str, Rewrite] = {}
-    screen: Rewrite | None = None
+    policy: Rewrite | None = None
     version: Rewrite | None = None
 
 
@@ -42,7 +42,7 @@ UPGRADES = {
             **dict.fromkeys(("phil.turn_began", "rip.flagged"), unchanged),
         },
         commands=dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
-        screen=unchanged,
+        policy=unchanged,
         version=format_1.upgrade_version,
     ),
 }
@@ -73,10 +73,10 @@ def upgrade_event(event: Document, format: int, game: str) -> Document:
     return event
 
 
-def upgrade_screen(screen: Document, format: int, game: str) -> Document:
+def upgrade_policy(policy: Document, format: int, game: str) -> Document:
     for step in steps_from(format):
-        screen = (step.screen or unchanged)(screen, game)
-    return screen
+        policy = (step.policy or unchanged)(policy, game)
+    return policy
 
 
 def upgrade_version(version: Document, format: int, game: str) -> Document:
@@ -85,7 +85,7 @@ def upgrade_version(version: Document, format: int, game: str) -> Document:
         version |= {
             "command": _rewrite_command(version["command"], step.commands, game),
             "events": [_rewrite(event, step.events, game) for event in version["events"]],
-            "screen": (step.screen or unchanged)(version["screen"], game),
+            "screen": (step.policy or unchanged)(version["screen"], game),
         }
     return version
 

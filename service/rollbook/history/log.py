@@ -1,8 +1,13 @@
 """What the log is made of: actions, and the versions of slots that they write."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import IntEnum
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
+
+from msgspec import field
 
 from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Origin
@@ -19,7 +24,7 @@ class Audience(IntEnum):
     GM = 2
 
 
-class Screen(Data, omit_defaults=True):
+class VisibilityPolicy(Data, omit_defaults=True):
     """What stood between an action and the players, fixed when it was written.
 
     `cast` has the name and exposure of each character in it. A private roll is for the token
@@ -58,7 +63,7 @@ class Version(Data):
     events: tuple[Event, ...]
     audiences: tuple[Audience, ...]
     news: Audience
-    screen: Screen
+    policy: VisibilityPolicy = field(name="screen")
     encounter: int | None = None
     round: int | None = None
 
@@ -67,7 +72,7 @@ class Action(Data):
     """`version` opens the action's own slot. A revision also writes `revised` versions of earlier ones.
 
     One that is read back has only the first of those, and counts the rest in `unlisted`, by their `news`.
-    `replaced` is what stood in the lowest of those slots before. `screens` has, by slot, any screen that has
+    `replaced` is what stood in the lowest of those slots before. `policies` has, by slot, any screen that has
     been written since.
     """
 
@@ -79,7 +84,7 @@ class Action(Data):
     revised: tuple[Version, ...] = ()
     unlisted: dict[Audience, int] = {}
     replaced: Version | None = None
-    screens: dict[int, Screen] = {}
+    policies: dict[int, VisibilityPolicy] = {}
 
 
 class Head(NamedTuple):
@@ -92,3 +97,31 @@ class Head(NamedTuple):
 
 NO_MARK = "0"
 """The mark at seq 0, which all histories share."""
+
+
+class Slot(NamedTuple):
+    """`versions` are in the order that they were written."""
+
+    number: int
+    versions: list[Version]
+
+    @property
+    def now(self) -> Version:
+        return self.versions[-1]
+
+    def as_of(self, seq: int) -> Version | None:
+        return next((version for version in reversed(self.versions) if version.seq <= seq), None)
+
+    def written_by(self, seq: int) -> tuple[Version, Version] | None:
+        """If the revision wrote this slot: the version before, and its own."""
+        return next((pair for pair in pairwise(self.versions) if pair[1].seq == seq), None)
+
+    def undone_by(self) -> int:
+        """The seq of the revision that took back a slot which is now undone."""
+        last_standing = max(position for position, version in enumerate(self.versions) if version.standing)
+        return self.versions[last_standing + 1].seq
+
+
+def slots_of(versions: Iterable[Version]) -> list[Slot]:
+    ordered = sorted(versions, key=attrgetter("slot", "seq"))
+    return [Slot(number, list(own)) for number, own in groupby(ordered, attrgetter("slot"))]

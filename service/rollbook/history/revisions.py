@@ -1,4 +1,4 @@
-"""The commands that revise history. Each only says how slots should stand: `retelling` does the rest."""
+"""The commands that revise history. Each only says how slots should stand: `rebase` does the rest."""
 
 from collections.abc import Callable
 from typing import Annotated, ClassVar, NamedTuple
@@ -6,9 +6,8 @@ from typing import Annotated, ClassVar, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook.history.log import Kind, Screen, Version
-from rollbook.history.screen import most_secret, stricter, tightening
-from rollbook.history.story import Slot
+from rollbook.history.log import Kind, Slot, Version, VisibilityPolicy
+from rollbook.history.visibility import added_restrictions, most_secret, stricter
 from rollbook_rules.engine.messages import Actor, Command, Event, Faces, Request
 from rollbook_rules.engine.secrecy import Public
 from rollbook_rules.engine.state import AnyState
@@ -125,8 +124,8 @@ class Amend[AnyCommand: Command](Revision, tag="amend"):
 
     def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
         old = _in_play(target.slot)
-        screen = replace(old.screen, visibility=most_secret(old.screen.visibility, self.command.visibility))
-        plan = _only(replace(old, command=self.command, actor=actor, screen=screen))
+        policy = replace(old.policy, visibility=most_secret(old.policy.visibility, self.command.visibility))
+        plan = _only(replace(old, command=self.command, actor=actor, policy=policy))
         return plan._replace(subject=self.seq if old.events else None, amended=self.seq)
 
 
@@ -161,13 +160,13 @@ class Reveal(Revision, tag="reveal"):
 
     def plan(self, target: Target, actor: Actor, state: AnyState) -> Plan:
         version = _in_play(target.slot)
-        cast = dict(version.screen.cast)
+        cast = dict(version.policy.cast)
         for who, (name, exposure) in cast.items():
             if exposure == "hidden" and state.exposure(who) != "hidden":
                 name, exposure = state.characters[who].name, "closed"
             cast[who] = name, "open" if self.numbers and exposure == "closed" else exposure
         return _only(
-            replace(version, screen=replace(version.screen, cast=cast, visibility="public", roller=None))
+            replace(version, policy=replace(version.policy, cast=cast, visibility="public", roller=None))
         )
 
 
@@ -198,12 +197,12 @@ def _carry(now: Version, source: Version, target: Version) -> Version:
     A screen is relaxed only along with its own command, and never against what has been hidden since.
     """
     wanted = replace(now, standing=target.standing) if now.standing == source.standing else now
-    relaxes = tightening(target.screen, source.screen) != Screen()
+    relaxes = added_restrictions(target.policy, source.policy) != VisibilityPolicy()
     if now.command == source.command and (relaxes or source.command != target.command):
-        screen = stricter(target.screen, tightening(source.screen, now.screen))
+        policy = stricter(target.policy, added_restrictions(source.policy, now.policy))
     else:
-        screen = stricter(now.screen, tightening(source.screen, target.screen))
+        policy = stricter(now.policy, added_restrictions(source.policy, target.policy))
     if now.command == source.command:
         wanted = replace(wanted, command=target.command, actor=target.actor)
     faces = {key: face for key, face in target.dice.items() if now.dice.get(key) == source.dice.get(key)}
-    return replace(wanted, dice=now.dice | faces, screen=screen)
+    return replace(wanted, dice=now.dice | faces, policy=policy)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.json import encode
 from msgspec.structs import asdict, replace
 
+from rollbook.history.filtering import GM, Viewer, has_secrets, seen
 from rollbook.history.log import Action, Audience, Version
-from rollbook.history.screen import narrowed
-from rollbook.history.sight import GM, Viewer, has_secrets, seen
+from rollbook.history.visibility import narrowed
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Shown
 from rollbook_rules.engine.table import Rolled
@@ -22,14 +22,14 @@ MAX_QUOTED = 2000
 
 def clearance_for(action: Action, viewer: Viewer) -> Audience:
     """A revision is private to whoever's private roll it changed."""
-    private = [viewer.clearance(v.screen) for v in action.revised if v.news is Audience.PRIVATE]
-    return max(viewer.clearance(as_read(action, action.version, viewer).screen), *private, Audience.PUBLIC)
+    private = [viewer.clearance(v.policy) for v in action.revised if v.news is Audience.PRIVATE]
+    return max(viewer.clearance(as_read(action, action.version, viewer).policy), *private, Audience.PUBLIC)
 
 
 def as_read(action: Action, version: Version, viewer: Viewer) -> Version:
     """One of an action's versions, behind whatever has been hidden in its slot since."""
     return (
-        narrowed(version, action.screens.get(version.slot)) if action.screens and not viewer.gm else version
+        narrowed(version, action.policies.get(version.slot)) if action.policies and not viewer.gm else version
     )
 
 
@@ -37,7 +37,7 @@ def is_visible(action: Action, viewer: Viewer) -> bool:
     version, clearance = as_read(action, action.version, viewer), clearance_for(action, viewer)
     if version.news > clearance:
         return False
-    if viewer.gm or (version is action.version and not has_secrets(version.screen)):
+    if viewer.gm or (version is action.version and not has_secrets(version.policy)):
         return True
     # Its news may be only in the state, or else in events that have all become secret.
     return min(version.audiences, default=Audience.GM) > clearance or bool(seen(version, viewer))
@@ -70,15 +70,15 @@ def show_action(
         # A revision's own event holds no secret from those who may know of it at all.
         **show_events(version, viewer if action.kind == "play" else GM),
     }
-    if first.command.ref is not None and (viewer.gm or viewer.wrote(first.screen)):
+    if first.command.ref is not None and (viewer.gm or viewer.wrote(first.policy)):
         shown["ref"] = first.command.ref
-    if clearance_for(action, viewer) if action.revised else viewer.clearance(version.screen):
-        shown["visibility"] = version.screen.visibility
+    if clearance_for(action, viewer) if action.revised else viewer.clearance(version.policy):
+        shown["visibility"] = version.policy.visibility
     if viewer.gm:
         shown["command"] = command = version.command
-        if isinstance(command, Command) and command.visibility != version.screen.visibility:
+        if isinstance(command, Command) and command.visibility != version.policy.visibility:
             # So that an amend with this command neither hides nor shows anything.
-            shown["command"] = replace(command, visibility=version.screen.visibility)
+            shown["command"] = replace(command, visibility=version.policy.visibility)
     if action.kind != "play":
         _add_revised(shown, action, viewer, listing)
     return shown
@@ -91,12 +91,12 @@ def _told(version: Version, viewer: Viewer) -> Sequence[tuple[Event, Shown]]:
 
 
 def _text(version: Version, told: Iterable[tuple[Event, Shown]]) -> str:
-    names = version.screen.name
+    names = version.policy.name
     return " ".join(filter(None, [teller_of(type(event))(visible, names) for event, visible in told]))
 
 
 def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> None:
-    news = [version for version in action.revised if version.news <= viewer.clearance(version.screen)]
+    news = [version for version in action.revised if version.news <= viewer.clearance(version.policy)]
     unlisted = [count for audience, count in action.unlisted.items() if viewer.gm or not audience]
     listed = (show_version(as_read(action, version, viewer), viewer) for version in news[:listing])
     shown["revised"] = first_listed(listed)
@@ -107,7 +107,7 @@ def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> 
         and old.slot == (new := news[0]).slot
         and isinstance(new.command, Command)
     ):
-        old = as_read(action, old if viewer.gm else narrowed(old, new.screen), viewer)
+        old = as_read(action, old if viewer.gm else narrowed(old, new.policy), viewer)
         shown["text"] += _difference(action, old, as_read(action, new, viewer), viewer)
 
 

@@ -6,16 +6,16 @@ from collections.abc import Container
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from rollbook.chance import roll_die
+from rollbook.event_loop import MANY_EVENTS, off_loop_if
 from rollbook.history.deciding import decide
 from rollbook.history.log import Action, Head, Kind, Version
 from rollbook.history.revisions import Revision
-from rollbook.pacing import MANY_EVENTS, off_loop_if
 from rollbook.play import revising
-from rollbook.play.delivery import Delivery, follow
-from rollbook.play.live import LiveSession
-from rollbook.play.seats import Seat
+from rollbook.play.access import Caller
+from rollbook.play.cache import LiveSession
+from rollbook.play.feed.encoding import Delivery, read_deliveries
 from rollbook.play.service import Service
+from rollbook.randomness import roll_die
 from rollbook.refusals import Stale, TooMany, Unavailable
 from rollbook.store import snapshots
 from rollbook.store.database import unavailable
@@ -31,7 +31,7 @@ MAX_ATTEMPTS = 100
 LOCKED_PAUSE_SECONDS = 0.005
 
 
-class Order(NamedTuple):
+class Submission(NamedTuple):
     """A request, and the terms on which it was sent. `heads` are those that `If-Match` allows."""
 
     request: Request
@@ -39,11 +39,11 @@ class Order(NamedTuple):
     heads: Container[str] | None = None
 
 
-def tag(head: Head) -> str:
+def etag(head: Head) -> str:
     return f'"{head.seq}-{head.mark}"'
 
 
-def stamp(
+def new_action(
     kind: Kind, version: Version, revised: tuple[Version, ...] = (), replaced: Version | None = None
 ) -> Action:
     mark = secrets.token_hex(8)
@@ -58,19 +58,21 @@ def stamp(
     )
 
 
-async def submit(service: Service, live: LiveSession, seat: Seat, order: Order) -> tuple[Delivery, bool]:
+async def submit(
+    service: Service, live: LiveSession, caller: Caller, submission: Submission
+) -> tuple[Delivery, bool]:
     """The committed action, and whether an earlier request with the same key had already made it."""
     if live.waiting >= service.settings.max_waiting_commands:
         raise TooMany("too_many_commands", f"{live.waiting} commands are already waiting in this session.")
     live.waiting += 1
     outages = live.outages
     try:
-        async with live.turn:
+        async with live.lock:
             # Otherwise each command in the queue would wait out a time limit of its own, one after another.
             if live.outages != outages:
                 raise unavailable()
             try:
-                return await _submit(service, live, seat, order)
+                return await _submit(service, live, caller, submission)
             except Unavailable:
                 live.outages += 1
                 raise
@@ -78,29 +80,35 @@ async def submit(service: Service, live: LiveSession, seat: Seat, order: Order) 
         live.waiting -= 1
 
 
-async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order) -> tuple[Delivery, bool]:
+async def _submit(
+    service: Service, live: LiveSession, caller: Caller, submission: Submission
+) -> tuple[Delivery, bool]:
     # The append itself checks the head, the token and the key. So only a loser or a refusal asks about them.
     for attempt in range(MAX_ATTEMPTS):
         refusal = None
         try:
-            action, state = await _decide(live, seat, order)
+            action, state = await _decide(live, caller, submission)
         except Unavailable:
             raise
         except Refusal as raised:
             refusal = raised
         else:
-            if delivery := await _commit(service, live, seat, action, state, order.idempotency):
+            if delivery := await _commit(service, live, caller, action, state, submission.idempotency):
                 return delivery, False
 
-        check, current = await live.check(seat.token.id, order.idempotency and order.idempotency.key)
+        check, current = await live.check(
+            caller.token.id, submission.idempotency and submission.idempotency.key
+        )
         if not current:
             await live.catch_up()
-        if order.idempotency and check.keyed_seq and seat.actor:
-            if check.fingerprint != order.idempotency.fingerprint:
+        if submission.idempotency and check.keyed_seq and caller.actor:
+            if check.fingerprint != submission.idempotency.fingerprint:
                 detail = "This Idempotency-Key has been used with another command."
                 raise Invalid("idempotency_key_reused", detail, "Idempotency-Key")
             before = await live.at(live.head, check.keyed_seq - 1)
-            for delivery in await follow(live.log, before, check.keyed_seq, [seat.viewer], live.head):
+            for delivery in await read_deliveries(
+                live.log, before, check.keyed_seq, [caller.viewer], live.head
+            ):
                 return delivery, True
         elif refusal and current:
             raise refusal
@@ -110,16 +118,16 @@ async def _submit(service: Service, live: LiveSession, seat: Seat, order: Order)
     raise TooMany("session_busy", "Other processes keep writing to this session first. Try again.")
 
 
-async def _decide(live: LiveSession, seat: Seat, order: Order) -> tuple[Action, AnyState]:
-    head, request, actor = live.head, order.request, seat.acting()
-    if order.heads is not None and tag(head) not in order.heads:
+async def _decide(live: LiveSession, caller: Caller, submission: Submission) -> tuple[Action, AnyState]:
+    head, request, actor = live.head, submission.request, caller.acting()
+    if submission.heads is not None and etag(head) not in submission.heads:
         raise Stale("head_moved", f"The session is now at action {head.seq}.", seq=head.seq, mark=head.mark)
     if isinstance(request, Command):
-        version, state = await _decide_move(live, request, actor, seat.author.id)
-        return stamp("play", version), state
+        version, state = await _decide_move(live, request, actor, caller.author.id)
+        return new_action("play", version), state
     assert isinstance(request, Revision)
-    version, written, replaced, state = await revising.revise(live.log, head, request, seat, roll_die)
-    return stamp(request.kind, version, written, replaced), state
+    version, written, replaced, state = await revising.revise(live.log, head, request, caller, roll_die)
+    return new_action(request.kind, version, written, replaced), state
 
 
 async def _decide_move(
@@ -141,21 +149,26 @@ async def _decide_move(
 
 
 async def _commit(
-    service: Service, live: LiveSession, seat: Seat, action: Action, state: AnyState, key: Idempotency | None
+    service: Service,
+    live: LiveSession,
+    caller: Caller,
+    action: Action,
+    state: AnyState,
+    key: Idempotency | None,
 ) -> Delivery | None:
     session = live.log.session
     delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
     if delivery.large:
-        await delivery.prepare({seat.viewer, *live.gallery.viewers()})
+        await delivery.prepare({caller.viewer, *live.subscribers.viewers()})
     # An action that cannot be shown must fail now, since the log is never rewritten.
-    delivery.seen_by(seat.viewer)
+    delivery.seen_by(caller.viewer)
     rows = await off_loop_if(delivery.large, Rows.of, session, action, key)
     if not await service.writer.append(
-        Append(session, live.head.mark, seat.token.id, live.last_revoked, rows)
+        Append(session, live.head.mark, caller.token.id, live.last_revoked, rows)
     ):
         return None
     live.advance(delivery)
-    service.hints.give(session)
+    service.notifier.notify(session)
     if action.seq % SNAPSHOT_EVERY == 0:
         service.tasks.spawn(snapshots.save(live.log, live.head, action.seq))
     return delivery

@@ -1,8 +1,8 @@
 """Filling a new session's log from records, while proving that every moment of it can be folded and shown."""
 
+from rollbook.event_loop import MANY_BYTES, MANY_CHARACTERS, TimeSlicer, off_loop_if
 from rollbook.history.archive import Record
 from rollbook.history.log import Action, Head
-from rollbook.pacing import MANY_BYTES, MANY_CHARACTERS, Pace, off_loop_if
 from rollbook.store import snapshots
 from rollbook.store.copying import Draft
 from rollbook.store.folding import state_at
@@ -24,7 +24,7 @@ class Loader:
         self._state = draft.system.initial_state()
         self._rows = Rows.none()
         self._size = 0
-        self._pace = Pace()
+        self._slicer = TimeSlicer()
 
     async def add(self, record: Record, size: int) -> None:
         """`size` is roughly the record's, in bytes."""
@@ -37,7 +37,7 @@ class Loader:
         self._size += size
         if self._size > MANY_BYTES:
             await self.flush()
-        await self._pace.step()
+        await self._slicer.step()
 
     async def flush(self) -> None:
         rows, self._rows, self._size = self._rows, Rows.none(), 0

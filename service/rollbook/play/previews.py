@@ -8,12 +8,12 @@ from random import Random
 from msgspec.structs import asdict, replace
 
 from rollbook.history.deciding import decide
+from rollbook.history.filtering import GM
 from rollbook.history.log import Head
 from rollbook.history.revisions import Revision
-from rollbook.history.sight import GM
 from rollbook.history.views import MAX_LISTED, first_listed, show_events, show_version
-from rollbook.play.revising import Retold, retell
-from rollbook.play.seats import Seat
+from rollbook.play.access import Caller
+from rollbook.play.revising import Rebased, run_rebase
 from rollbook.store.log import Log
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
@@ -32,7 +32,7 @@ class Figures(Data):
     xp: int
 
 
-class Outlook(Data):
+class CharacterPreview(Data):
     """One character before and after a revision, or null where it is not in the session.
 
     If it is `uncertain`, it hangs on a new die, and `after` supposes a middling throw.
@@ -44,29 +44,29 @@ class Outlook(Data):
     uncertain: bool
 
 
-async def preview(log: Log, head: Head, seat: Seat, request: Request, threads: Executor) -> Shown:
+async def preview(log: Log, head: Head, caller: Caller, request: Request, threads: Executor) -> Shown:
     on_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
     if isinstance(request, Revision):
-        seat.require_gm_view("preview a revision")
+        caller.require_gm_view("preview a revision")
         supplied = EnteredFaces(request.faces or (), unfinished=True)
-        retold = await retell(log, head, request, seat, _middling_dice(), supplied)
-        return await on_thread(_revision, log.system, head, retold, supplied.used)
+        rebased = await run_rebase(log, head, request, caller, _middling_dice(), supplied)
+        return await on_thread(_revision, log.system, head, rebased, supplied.used)
     assert isinstance(request, Command)
-    return await on_thread(_move, log.system, head, seat, request)
+    return await on_thread(_move, log.system, head, caller, request)
 
 
-def asker(seat: Seat, state: AnyState) -> Actor:
+def asker(caller: Caller, state: AnyState) -> Actor:
     """Whose question it is. A GM who has narrowed the view asks as a player of every open character."""
-    actor = seat.acting()
-    if actor.role == "gm" and not seat.viewer.gm:
+    actor = caller.acting()
+    if actor.role == "gm" and not caller.viewer.gm:
         everyone = tuple(c.id for c in state.characters.values() if c.exposure == "open")
         return replace(actor, role="player", characters=everyone)
     return actor
 
 
-def _move(system: AnySystem, head: Head, seat: Seat, command: Command) -> Shown:
-    actor, slot = asker(seat, head.state), head.seq + 1
-    if not seat.viewer.gm:
+def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> Shown:
+    actor, slot = asker(caller, head.state), head.seq + 1
+    if not caller.viewer.gm:
         # The odds are those that the player could work out.
         known = {who: c.without_effects(system.secret_effects(c)) for who, c in head.state.characters.items()}
         head = head._replace(state=replace(head.state, characters=known))
@@ -74,8 +74,8 @@ def _move(system: AnySystem, head: Head, seat: Seat, command: Command) -> Shown:
     shown = {"type": "odds", **asdict(chances)}
     if chances.certain:
         version, state = decide(system, head.state, command, actor, slot, never_roll)
-        changes = show_changes(system, head.state, state, not seat.viewer.gm)
-        if seat.viewer.gm:
+        changes = show_changes(system, head.state, state, not caller.viewer.gm)
+        if caller.viewer.gm:
             return shown | show_events(version, GM) | {"changes": changes}
         # Whose turn would come next, say, might give a hidden combatant away.
         own = {who: view for who, view in changes["characters"].items() if who in actor.characters}
@@ -89,30 +89,30 @@ def _middling_dice() -> Draw:
     return lambda sides: sorted([chance.randint(1, sides) for _ in range(9)])[4]
 
 
-def _revision(system: AnySystem, head: Head, retold: Retold, faces_used: int) -> Shown:
-    retelling, doubts = retold.retelling, retold.retelling.doubts
-    in_doubt = list(doubts.slots)
-    certain = [pair for pair in retelling.rewritten if pair.new.slot not in doubts.slots]
-    before, after = head.state, retelling.state
+def _revision(system: AnySystem, head: Head, rebased: Rebased, faces_used: int) -> Shown:
+    rebase, uncertainty = rebased.rebase, rebased.rebase.uncertainty
+    uncertain = list(uncertainty.slots)
+    certain = [pair for pair in rebase.rewritten if pair.new.slot not in uncertainty.slots]
+    before, after = head.state, rebase.state
     return {
         "type": "revision",
-        "seq": retold.seq,
+        "seq": rebased.seq,
         "revised": first_listed(
             {"before": show_version(old, GM), "after": show_version(new, GM)}
             for old, new in certain[:MAX_LISTED]
         ),
         "revised_count": len(certain),
-        "conflicts": retelling.conflicts,
-        "rewind": retold.rewind,
-        "needs_roll": in_doubt[0] if in_doubt else None,
-        "die": doubts.first_die and doubts.first_die.described(faces_used),
-        "uncertain": in_doubt[1:],
+        "conflicts": rebase.conflicts,
+        "rewind": rebased.rewind,
+        "needs_roll": uncertain[0] if uncertain else None,
+        "die": uncertainty.first_die and uncertainty.first_die.described(faces_used),
+        "uncertain": uncertain[1:],
         "characters": {
-            who: Outlook(
+            who: CharacterPreview(
                 name=character.name,
                 before=_figures(system, before, who),
                 after=_figures(system, after, who),
-                uncertain=who in doubts.characters,
+                uncertain=who in uncertainty.characters,
             )
             for who, character in (before.characters | after.characters).items()
         },

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rollbook.event_loop import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.history.deciding import shows
-from rollbook.history.log import Audience, Head, Screen, Version
-from rollbook.history.retelling import OUT_OF_TIME, Conflict, Precedent, Retelling
+from rollbook.history.filtering import GM, SPECTATOR
+from rollbook.history.log import Audience, Head, Slot, Version, VisibilityPolicy, slots_of
+from rollbook.history.rebasing import OUT_OF_TIME, Baseline, Conflict, Rebase
 from rollbook.history.revisions import MAX_REACH, Amend, Redo, Reveal, Revision, Rewind, Target, Undo
-from rollbook.history.sight import GM, SPECTATOR
-from rollbook.history.story import Slot, slots_of
 from rollbook.history.views import show_events
-from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
-from rollbook.play.seats import Seat
+from rollbook.play.access import Caller
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
 from rollbook_rules.dice.kinds import Draw
@@ -24,17 +23,17 @@ from rollbook_rules.refusal import Illegal, Invalid
 SLOTS_PER_READ = 100
 
 
-class Retold(NamedTuple):
+class Rebased(NamedTuple):
     """`seq` is the action that the revision names, or is found to mean. `first` is its lowest slot."""
 
     seq: int
     first: int
-    retelling: Retelling
+    rebase: Rebase
 
     @property
     def rewind(self) -> int | None:
         """Where to rewind to instead, if later actions could not stay in their rounds."""
-        for first in self.retelling.conflicts[:1]:
+        for first in self.rebase.conflicts[:1]:
             if first.code == OUT_OF_TIME and first.seq > self.seq == self.first:
                 return self.seq - 1
         return None
@@ -49,18 +48,16 @@ class Revised(NamedTuple):
     state: AnyState
 
 
-async def revise(log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw) -> Revised:
+async def revise(log: Log, head: Head, revision: Revision, caller: Caller, draw: Draw) -> Revised:
     supplied = None if revision.faces is None else EnteredFaces(revision.faces)
-    seq, _, retelling = retold = await retell(log, head, revision, seat, draw, supplied)
-    if retelling.conflicts and not revision.cascade:
-        raise _conflict(retelling.conflicts, retold.rewind)
-    written = tuple([new for _, new in retelling.rewritten])
+    seq, _, rebase = rebased = await run_rebase(log, head, revision, caller, draw, supplied)
+    if rebase.conflicts and not revision.cascade:
+        raise _conflict(rebase.conflicts, rebased.rewind)
+    written = tuple([new for _, new in rebase.rewritten])
     await off_loop_if(sum([1 + len(version.events) for version in written]) > MANY_EVENTS, _show_all, written)
     news = min((version.news for version in written), default=Audience.GM)
     large = len(head.state.characters) > MANY_CHARACTERS
-    if news is not Audience.PUBLIC and await off_loop_if(
-        large, shows, log.system, head.state, retelling.state
-    ):
+    if news is not Audience.PUBLIC and await off_loop_if(large, shows, log.system, head.state, rebase.state):
         news = Audience.PUBLIC
     if isinstance(revision, Reveal) and news is not Audience.PUBLIC:
         detail = (
@@ -72,35 +69,35 @@ async def revise(log: Log, head: Head, revision: Revision, seat: Seat, draw: Dra
         slot=head.seq + 1,
         seq=head.seq + 1,
         command=replace(revision, seq=seq),
-        actor=seat.acting(),
+        actor=caller.acting(),
         events=(revision.event(seq=seq),),
         audiences=(news,),
         news=news,
-        screen=Screen(author=seat.author.id),
+        policy=VisibilityPolicy(author=caller.author.id),
         encounter=encounter.id if encounter else None,
         round=encounter.round if encounter else None,
     )
-    return Revised(version, written, retelling.rewritten[0].old if written else None, retelling.state)
+    return Revised(version, written, rebase.rewritten[0].old if written else None, rebase.state)
 
 
-async def retell(
-    log: Log, head: Head, revision: Revision, seat: Seat, draw: Draw, supplied: EnteredFaces | None
-) -> Retold:
-    seat.require_gm(f"{revision.kind} actions")
+async def run_rebase(
+    log: Log, head: Head, revision: Revision, caller: Caller, draw: Draw, supplied: EnteredFaces | None
+) -> Rebased:
+    caller.require_gm(f"{revision.kind} actions")
     seq = await _seq_meant(log, head, revision)
     first = await _lowest(log, head, revision, seq)
     slots = await _read(log, first, head)
-    plan = revision.plan(await _target(log, head, max(seq, first), slots), seat.acting(), head.state)
-    precedents = [
-        Precedent(moment, await state_at(log, moment, await log.mark(moment) or "", first - 1))
+    plan = revision.plan(await _target(log, head, max(seq, first), slots), caller.acting(), head.state)
+    baselines = [
+        Baseline(moment, await state_at(log, moment, await log.mark(moment) or "", first - 1))
         for moment in ([head.seq] if plan.restores is None else [head.seq, plan.restores])
     ]
-    retelling = Retelling(log.system, plan, precedents, draw, supplied)
+    rebase = Rebase(log.system, plan, baselines, draw, supplied)
     while (reached := slots[-1].number) < head.seq:
-        await asyncio.to_thread(retelling.take, slots)
+        await asyncio.to_thread(rebase.take, slots)
         slots = await _read(log, reached + 1, head)
-    await asyncio.to_thread(retelling.finish, slots)
-    return Retold(seq, first, retelling)
+    await asyncio.to_thread(rebase.finish, slots)
+    return Rebased(seq, first, rebase)
 
 
 def _conflict(conflicts: list[Conflict], rewind: int | None) -> Illegal:

@@ -7,15 +7,14 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from rollbook.play.background import Background
-from rollbook.play.fairness import Allowance, Lanes
-from rollbook.play.housekeeping import keep_house
-from rollbook.play.live import LiveSession
-from rollbook.play.seats import Seat, digest, seat_of
-from rollbook.play.usher import Usher
+from rollbook.play.access import Caller, caller_of, digest
+from rollbook.play.background import TaskSet, clean_up_hourly
+from rollbook.play.cache import LiveSession
+from rollbook.play.feed.monitor import Monitor
+from rollbook.play.limits import ConcurrencyLimiter, RateLimiter
 from rollbook.refusals import TooMany
 from rollbook.settings import Settings
-from rollbook.store import hints, tokens
+from rollbook.store import notify, tokens
 from rollbook.store.database import Database
 from rollbook.store.log import Log
 from rollbook.store.tokens import Grant
@@ -29,7 +28,7 @@ CACHED_CHARACTERS = 50_000
 MAX_WAITING_READS = 2500
 MAX_WAITING_PREVIEWS = 100
 MAX_WAITING_LARGE_COMMANDS = 16
-MAX_WAITING_STRANGERS = 20_000
+MAX_WAITING_LOOKUPS = 20_000
 
 
 class Service:
@@ -37,41 +36,45 @@ class Service:
         self.settings = settings
         self.database = database
         self.writer = Writer(database)
-        self.hints = hints.Hints(database)
+        self.notifier = notify.Notifier(database)
         # A cached token may have been revoked: the query that serves a request is what checks it.
-        self._grants: LRUCache[bytes, tuple[Grant, Seat, Allowance]] = LRUCache(CACHED_TOKENS)
+        self._grants: LRUCache[bytes, tuple[Grant, Caller, RateLimiter]] = LRUCache(CACHED_TOKENS)
         # A session in use stays the same object, even once the cache has let go of it.
         self._open: WeakValueDictionary[str, LiveSession] = WeakValueDictionary()
         self._recent: LRUCache[str, LiveSession] = LRUCache(CACHED_CHARACTERS, _weight)
-        self.tasks = Background()
-        self.usher = Usher(database, self._open, self.tasks)
+        self.tasks = TaskSet()
+        self.monitor = Monitor(database, self._open, self.tasks)
         self.sockets = 0
 
-        self.reads = Lanes(3, MAX_WAITING_READS, "too_many_reads", "reads of this session")
-        self.previews = Lanes(1, MAX_WAITING_PREVIEWS, "too_many_previews", "previews of this session")
-        self.large_commands = Lanes(1, MAX_WAITING_LARGE_COMMANDS, "too_many_commands", "large commands")
-        self._strangers = Lanes(3, MAX_WAITING_STRANGERS, "too_many_requests", "tokens to look up")
+        self.reads = ConcurrencyLimiter(3, MAX_WAITING_READS, "too_many_reads", "reads of this session")
+        self.previews = ConcurrencyLimiter(
+            1, MAX_WAITING_PREVIEWS, "too_many_previews", "previews of this session"
+        )
+        self.large_commands = ConcurrencyLimiter(
+            1, MAX_WAITING_LARGE_COMMANDS, "too_many_commands", "large commands"
+        )
+        self._lookups = ConcurrencyLimiter(3, MAX_WAITING_LOOKUPS, "too_many_requests", "tokens to look up")
         # Every busy thread competes with the event loop for the interpreter.
         self.odds = ThreadPoolExecutor(2, "odds")
 
-    async def admit(self, secret: str) -> tuple[Grant, Seat]:
+    async def identify(self, secret: str) -> tuple[Grant, Caller]:
         """Each call counts against the token's rate."""
         key, settings = digest(secret), self.settings
         if (known := self._grants.get(key)) is None:
             known = await self._look_up(key)
-        grant, seat, allowance = known
-        if not allowance.spend():
+        grant, caller, limiter = known
+        if not limiter.allow():
             detail = f"A token may make {settings.requests_per_second:,g} requests a second."
             raise TooMany("too_many_requests", detail)
-        return grant, seat
+        return grant, caller
 
-    async def _look_up(self, key: bytes) -> tuple[Grant, Seat, Allowance]:
-        async with self._strangers.turn():
+    async def _look_up(self, key: bytes) -> tuple[Grant, Caller, RateLimiter]:
+        async with self._lookups.acquire():
             if key not in self._grants:
                 if (grant := await tokens.grant_for(self.database, key)) is None:
                     raise tokens.invalid_token()
-                allowance = Allowance(self.settings.requests_per_second, self.settings.burst_seconds)
-                self._grants.setdefault(key, (grant, seat_of(grant.token), allowance))
+                limiter = RateLimiter(self.settings.requests_per_second, self.settings.burst_seconds)
+                self._grants.setdefault(key, (grant, caller_of(grant.token), limiter))
             return self._grants[key]
 
     def live(self, grant: Grant) -> LiveSession:
@@ -84,21 +87,25 @@ class Service:
     def in_memory(self) -> list[LiveSession]:
         return list(self._open.values())
 
-    async def tokens_died(self, session: str) -> None:
+    async def disconnect_revoked(self, session: str) -> None:
         """Close the sockets of revoked tokens: here at once, and elsewhere on the hint."""
-        self.hints.give(session)
+        self.notifier.notify(session)
         self._recent.pop(session, None)
-        await self.usher.survey([session])
+        await self.monitor.check([session])
 
 
 @asynccontextmanager
 async def running(settings: Settings, url: str) -> AsyncIterator[Service]:
     async with Database(url) as database:
         service = Service(settings, database)
-        usher = service.usher
-        for work in (service.hints.send(), service.hints.listen(usher.doubt), *usher.rounds(settings)):
+        monitor = service.monitor
+        for work in (
+            service.notifier.send(),
+            service.notifier.listen(monitor.mark_stale),
+            *monitor.loops(settings),
+        ):
             service.tasks.spawn(work)
-        service.tasks.spawn(keep_house(database))
+        service.tasks.spawn(clean_up_hourly(database))
         try:
             yield service
         finally:

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterable, AsyncIterator
 from tempfile import TemporaryFile
 
-from rollbook.history.archive import Heading, Reader, Scribe, refuse_line
+from rollbook.event_loop import MANY_BYTES, TimeSlicer, off_loop_if
+from rollbook.history.archive import ExportReader, ExportWriter, Header, refuse_line
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import NO_MARK, Head
-from rollbook.pacing import MANY_BYTES, Pace, off_loop_if
-from rollbook.play.founding import Founded, founding
-from rollbook.play.heavy import heavy
+from rollbook.play.limits import long_job
 from rollbook.play.loading import UNFOLDABLE, Loader
+from rollbook.play.sessions import CreatedSession, creating
 from rollbook.refusals import no_such_session
 from rollbook.store import copying
 from rollbook.store.database import BULK_SECONDS, Database
@@ -22,13 +22,13 @@ MAX_FORKS_WITH_ERASED = 500
 
 
 async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
-    scribe, mark = Scribe(), NO_MARK
-    lines = bytearray(scribe.line(Heading(format=FORMAT, name=name, system=log.system.name, seq=head.seq)))
+    writer, mark = ExportWriter(), NO_MARK
+    lines = bytearray(writer.line(Header(format=FORMAT, name=name, system=log.system.name, seq=head.seq)))
     async for record, size in copying.in_order(log, head.seq):
         if len(lines) > MANY_BYTES:
             yield bytes(lines)
             lines.clear()
-        lines += await off_loop_if(size > MANY_BYTES, scribe.line, record)
+        lines += await off_loop_if(size > MANY_BYTES, writer.line, record)
         mark = record.stamp.mark if record.stamp else NO_MARK
     # The last lines are held back until the history is known to be the one that the export began with.
     if mark != head.mark:
@@ -36,17 +36,19 @@ async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
     yield bytes(lines)
 
 
-async def import_(database: Database, lines: AsyncIterable[tuple[int, bytes]], name: str | None) -> Founded:
+async def import_(
+    database: Database, lines: AsyncIterable[tuple[int, bytes]], name: str | None
+) -> CreatedSession:
     """`lines` are numbered, and none is blank."""
     remaining = aiter(lines)
     if (first := await anext(remaining, None)) is None:
         raise refuse_line(1, "the file is empty.")
-    reader = Reader(*first)
-    name = name or reader.heading.name
+    reader = ExportReader(*first)
+    name = name or reader.header.name
     async with (
-        heavy(),
+        long_job(),
         database.connection() as connection,
-        founding(database, connection, name, reader.system) as (founded, draft),
+        creating(database, connection, name, reader.system) as (created, draft),
     ):
         loader = Loader(draft)
         async for number, line in _twice(remaining, reader) if reader.looks_ahead else remaining:
@@ -58,26 +60,28 @@ async def import_(database: Database, lines: AsyncIterable[tuple[int, bytes]], n
                 raise refuse_line(number, cause) from None
         reader.finish()
         await loader.flush()
-    return founded
+    return created
 
 
-async def _twice(lines: AsyncIterable[tuple[int, bytes]], reader: Reader) -> AsyncIterator[tuple[int, bytes]]:
+async def _twice(
+    lines: AsyncIterable[tuple[int, bytes]], reader: ExportReader
+) -> AsyncIterator[tuple[int, bytes]]:
     """The lines, once the reader has looked ahead at them all."""
-    pace = Pace()
+    slicer = TimeSlicer()
     with TemporaryFile() as kept:
         async for number, line in lines:
             await off_loop_if(len(line) > MANY_BYTES, reader.look_ahead, line)
             kept.write(b"%d %s\n" % (number, line))
-            await pace.step()
+            await slicer.step()
         kept.seek(0)
         for numbered in kept:
             digits, _, line = numbered.partition(b" ")
             yield int(digits), line[:-1]
 
 
-async def fork(log: Log, at: Head, name: str | None) -> Founded:
-    async with heavy(at.seq), log.database.connection() as connection, connection.transaction():
-        held = await copying.HOLD_LINE.run(connection, BULK_SECONDS, session=log.session)
+async def fork(log: Log, at: Head, name: str | None) -> CreatedSession:
+    async with long_job(at.seq), log.database.connection() as connection, connection.transaction():
+        held = await copying.LOCK_ORIGIN.run(connection, BULK_SECONDS, session=log.session)
         if not held:
             raise no_such_session()
         origin, parents_name, _ = held[0]
@@ -89,8 +93,8 @@ async def fork(log: Log, at: Head, name: str | None) -> Founded:
             )
             raise Illegal("too_many_forks", detail)
         name = name or f"{parents_name[:75]} (fork at {at.seq})"
-        async with founding(log.database, connection, name, log.system, origin) as (founded, draft):
+        async with creating(log.database, connection, name, log.system, origin) as (created, draft):
             await draft.copy(log.session, at.seq)
             if await draft.head() != (at.seq, at.mark):
                 raise history_changed()
-    return founded
+    return created

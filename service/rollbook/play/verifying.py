@@ -54,7 +54,7 @@ async def _verify(log: Log, head: int, findings: list[str]) -> None:
         for version in story.values():
             if not reproduces(log.system, version, state):
                 findings.append(f"Action {version.slot}: its dice no longer give its events.")
-            if not all(who in version.screen.cast for event in version.events for who in named(event)):
+            if not all(who in version.policy.cast for event in version.events for who in named(event)):
                 findings.append(f"Action {version.slot}: it cannot be shown, for want of a character's name.")
             state, newest = fold(state, version.events), max(newest, version.seq)
         for seq, saved in await log.fetch(SAVED, slot=slots[-1], seq=head):

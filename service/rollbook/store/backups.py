@@ -12,10 +12,9 @@ from tempfile import NamedTemporaryFile
 from typing import IO, BinaryIO, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from rollbook.store.cluster.creation import flush_folder
 from rollbook.store.database import Connection
 from rollbook.store.migrating import require_schema, transaction
-from rollbook.store.tables import SCHEMA
+from rollbook.store.schema import SCHEMA
 
 TABLES = {
     "0001": ("sessions", "tokens", "actions", "revisions", "events"),
@@ -94,6 +93,14 @@ def opened(path: Path) -> Iterator[Backup]:
         raise BadBackup(f"Cannot read {path}: {error.strerror}.") from None
     with archive:
         yield Backup(archive, schema)
+
+
+def flush_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager

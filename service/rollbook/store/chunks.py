@@ -20,9 +20,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
-from rollbook.pacing import MANY_BYTES
+from rollbook.event_loop import MANY_BYTES
 from rollbook.store.database import Query
-from rollbook.store.tables import actions, events, revisions
+from rollbook.store.schema import actions, events, revisions
 
 CHUNK_BYTES = 2 * MANY_BYTES
 """A chunk ends with the row that takes it past this. So one that is short of it is the last."""

@@ -10,8 +10,8 @@ from rollbook.store.chunks import as_versions, versions_in_chunks
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
 from rollbook.store.log import Log
 from rollbook.store.rows import Rows
+from rollbook.store.schema import SESSION, actions, events, revisions, sessions, snapshots
 from rollbook.store.sessions import ERASED
-from rollbook.store.tables import SESSION, actions, events, revisions, sessions, snapshots
 from rollbook.store.writer import copy_in
 from rollbook_rules.engine.system import AnySystem
 
@@ -41,7 +41,7 @@ COPIES = [_copy(table) for table in (actions, revisions, events, snapshots)]
 
 _origin = func.coalesce(sessions.c.origin, sessions.c.id)
 # The first lock keeps the parent from being erased meanwhile, and the second makes a line's forks take turns.
-HOLD_LINE = Query(
+LOCK_ORIGIN = Query(
     select(_origin, sessions.c.name, func.pg_advisory_xact_lock(func.hashtext(_origin)).is_(None))
     .where(sessions.c.id == SESSION, ~ERASED)
     .with_for_update(key_share=True, read=True)

@@ -14,8 +14,8 @@ from sqlalchemy.dialects.postgresql.asyncpg import dialect
 
 from rollbook.refusals import Outdated, Unavailable
 from rollbook.store.connecting import LOST, open_connection
-from rollbook.store.pulse import Pulse
-from rollbook.store.tables import SCHEMA
+from rollbook.store.schema import SCHEMA
+from rollbook.store.watchdog import Watchdog
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -62,7 +62,7 @@ class Query:
 
 
 @contextmanager
-def reaching() -> Iterator[None]:
+def translating_errors() -> Iterator[None]:
     try:
         yield
     except (*LOST, *REFUSED) as error:
@@ -88,7 +88,7 @@ class Database:
         self.shared = False
         self._size = size
         self._connections: WeakSet[asyncpg.Connection[asyncpg.Record]] = WeakSet()
-        self._pulse = Pulse(url, self._hang_up)
+        self._watchdog = Watchdog(url, self._hang_up)
 
     async def __aenter__(self) -> Self:
         probe = await open_connection(self.url, CONNECT_SECONDS)
@@ -98,16 +98,16 @@ class Database:
         self._pool = await asyncpg.create_pool(
             connect=self.connect, reset=_keep, min_size=0, max_size=self._size
         )
-        self._pulsing = asyncio.create_task(self._pulse.keep())
+        self._watching = asyncio.create_task(self._watchdog.keep())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._pulsing.cancel()
+        self._watching.cancel()
         self._pool.terminate()
-        await asyncio.wait([self._pulsing])
+        await asyncio.wait([self._watching])
 
     async def connect(self, *_: object, **__: object) -> asyncpg.Connection[asyncpg.Record]:
-        if self._pulse.silent:
+        if self._watchdog.silent:
             raise TimeoutError("The database has stopped answering")
         connection = await open_connection(self.url, CONNECT_SECONDS, statements=0 if self.shared else 200)
         self._connections.add(connection)
@@ -121,7 +121,7 @@ class Database:
 
     def require_own_schema(self) -> None:
         """A migration may give rows a meaning that this program does not know, so it stops serving them."""
-        if (found := self._pulse.schema) != SCHEMA:
+        if (found := self._watchdog.schema) != SCHEMA:
             error = Outdated(f"The database has schema {found}, and this Rollbook runs on {SCHEMA}")
             _report(error)
             raise error
@@ -129,7 +129,7 @@ class Database:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         self.require_own_schema()
-        with reaching():
+        with translating_errors():
             async with self._pool.acquire(timeout=QUERY_SECONDS) as connection:
                 try:
                     yield connection

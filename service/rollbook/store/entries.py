@@ -21,7 +21,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, array
 
 from rollbook.history.log import Audience
 from rollbook.store.chunks import as_versions, versions_in_chunks
-from rollbook.store.tables import SESSION, actions, revisions, unindexed
+from rollbook.store.schema import SESSION, actions, revisions, unindexed
 
 OWN, NOW, REVISED, REPLACED = range(4)
 """An entry's parts: the action, what now stands in its slot, what it wrote, and what it first replaced."""

@@ -3,15 +3,15 @@
 from sqlalchemy import Integer, Text, bindparam, cast, func, select, text, tuple_
 from sqlalchemy.dialects.postgresql import aggregate_order_by, array
 
+from rollbook.event_loop import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.history.log import Head
-from rollbook.pacing import MANY_CHARACTERS, MANY_EVENTS, off_loop_if
 from rollbook.refusals import Unavailable
 from rollbook.store import snapshots
 from rollbook.store.chunks import CHUNK_BYTES, first_chunk
 from rollbook.store.database import Query
 from rollbook.store.log import MARK_AT, SEQ, Log
+from rollbook.store.schema import SESSION, events, revisions, unindexed
 from rollbook.store.snapshots import SNAPSHOT_EVERY
-from rollbook.store.tables import SESSION, events, revisions, unindexed
 from rollbook_rules.engine.messages import fold
 from rollbook_rules.engine.state import AnyState
 

@@ -13,17 +13,17 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from rollbook.event_loop import MANY_BYTES, off_loop_if
 from rollbook.history.codec import codec_of
-from rollbook.history.log import NO_MARK, Action, Audience, Screen, Version
-from rollbook.history.screen import narrowed
-from rollbook.pacing import MANY_BYTES, off_loop_if
+from rollbook.history.log import NO_MARK, Action, Audience, Version, VisibilityPolicy
+from rollbook.history.visibility import narrowed
 from rollbook.store import tokens
 from rollbook.store.chunks import CHUNK_BYTES, KEY, START
 from rollbook.store.database import QUERY_SECONDS, Database, Query
 from rollbook.store.entries import ENTRIES, EVERY_VERSION, NOW, OWN, REPLACED, REVISED, WRITTEN_BY
 from rollbook.store.rows import version_from
-from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
-from rollbook.store.tables import tokens as token_rows
+from rollbook.store.schema import SESSION, actions, events, revisions, unindexed
+from rollbook.store.schema import tokens as token_rows
 from rollbook_rules.engine.system import AnySystem
 
 SEQ, _head = (bindparam(name, type_=Integer) for name in ("seq", "head"))
@@ -166,16 +166,16 @@ class Log:
                 unlisted[news] = (await self.fetch(COUNT_REVISED, seq=first.seq, news=news))[0][0] - listing
         stamp = {name: own[name] for name in ("seq", "mark", "at", "kind")}
         replaced = next((version for row, version in others if row["part"] == REPLACED), None)
-        screens = {version.slot: later for row, version in others if (later := self._later_screen(row))}
+        policies = {version.slot: later for row, version in others if (later := self._later_policy(row))}
         if now is not first:
-            screens[now.slot] = now.screen
+            policies[now.slot] = now.policy
         action = Action(
-            **stamp, version=first, revised=revised, unlisted=unlisted, replaced=replaced, screens=screens
+            **stamp, version=first, revised=revised, unlisted=unlisted, replaced=replaced, policies=policies
         )
         return Entry(action, now, sum([row["size"] for row, _ in parts]))
 
-    def _later_screen(self, row: Any) -> Screen | None:
-        return self.codec.screen(row["later"][1], int(row["later"][0])) if row["later"] else None
+    def _later_policy(self, row: Any) -> VisibilityPolicy | None:
+        return self.codec.policy(row["later"][1], int(row["later"][0])) if row["later"] else None
 
     async def every_version(self, slots: Sequence[int], head: int) -> list[Version]:
         """All that has stood in these slots, up to `head`."""
@@ -184,7 +184,7 @@ class Log:
     async def written_by(self, seq: int, head: int) -> AsyncGenerator[Version]:
         """Every version of an earlier slot that a revision wrote, behind what has been hidden by `head`."""
         async for row, version in self.read(WRITTEN_BY, seq=seq, head=head):
-            yield narrowed(version, self._later_screen(row))
+            yield narrowed(version, self._later_policy(row))
 
     async def read(self, query: Query, **values: object) -> AsyncGenerator[tuple[Any, Version]]:
         """Each row of a query that `versions_in_chunks` made, with its version."""

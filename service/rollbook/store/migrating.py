@@ -13,7 +13,7 @@ lazy from alembic.config import Config
 
 from rollbook.store.connecting import LOST, UnusableDatabase, connect, one_line
 from rollbook.store.database import Connection
-from rollbook.store.tables import SCHEMA, VERSION_TABLE
+from rollbook.store.schema import SCHEMA, VERSION_TABLE
 
 OLDEST_POSTGRES = 15
 MIGRATION_LOCK = 0x726F6C6C

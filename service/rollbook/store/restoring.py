@@ -13,7 +13,7 @@ from rollbook.store.backups import TABLES, Backup, BadBackup, count_sessions, ro
 from rollbook.store.connecting import UnusableDatabase
 from rollbook.store.database import Connection
 from rollbook.store.migrating import execute_until_no_deadlock, transaction, upgrade
-from rollbook.store.tables import SCHEMA, metadata
+from rollbook.store.schema import SCHEMA, metadata
 
 SCRATCH = "rollbook_restore"
 REPLACED = [table for table in TABLES[SCHEMA] if table != "revocations"]

@@ -11,7 +11,7 @@ from sqlalchemy import JSON, Table
 from rollbook.history.codec import Codec, RawVersion
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import Action, Audience, Version
-from rollbook.store import tables
+from rollbook.store import schema
 from rollbook_rules.engine.secrecy import parties
 
 Row = msgspec.Struct
@@ -21,7 +21,7 @@ def _row_of(table: Table) -> type[Row]:
     return msgspec.defstruct("Row", [str(column.name) for column in table.c], gc=False)
 
 
-_action, _revision, _event = map(_row_of, (tables.actions, tables.revisions, tables.events))
+_action, _revision, _event = map(_row_of, (schema.actions, schema.revisions, schema.events))
 _AUDIENCES = tuple(Audience)
 
 
@@ -87,13 +87,13 @@ def _version(version: Version) -> tuple[object, ...]:
         version.command,
         version.actor,
         version.dice,
-        version.screen,
+        version.policy,
     )
 
 
 def as_records(table: str, rows: list[Row]) -> Iterator[tuple[object, ...]]:
     """For COPY, which takes each JSON column already encoded."""
-    columns = zip(tables.metadata.tables[table].c, zip(*map(astuple, rows), strict=True), strict=True)
+    columns = zip(schema.metadata.tables[table].c, zip(*map(astuple, rows), strict=True), strict=True)
     encoded = [
         map(msgspec.json.encode, values) if isinstance(c.type, JSON) else values for c, values in columns
     ]
@@ -111,7 +111,7 @@ def version_from(row: Any, codec: Codec) -> Version:
         events=list(map(Raw, row["events"] or ())),
         audiences=tuple([_AUDIENCES[audience] for audience in row["audiences"] or ()]),
         news=_AUDIENCES[row["news"]],
-        screen=Raw(row["screen"]),
+        policy=Raw(row["screen"]),
         encounter=row["encounter"],
         round=row["round"],
     )

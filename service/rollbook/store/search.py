@@ -22,11 +22,11 @@ from sqlalchemy import (
     union,
 )
 
-from rollbook.history.log import Screen
-from rollbook.history.screen import tightening
+from rollbook.history.log import VisibilityPolicy
+from rollbook.history.visibility import added_restrictions
 from rollbook.store.database import Query
 from rollbook.store.log import Log
-from rollbook.store.tables import SESSION, actions, events, revisions, unindexed
+from rollbook.store.schema import SESSION, actions, events, revisions, unindexed
 
 
 class Filters(NamedTuple):
@@ -48,7 +48,7 @@ _first = (
     .limit(1)
     .lateral()
 )
-UNDONE_SCREENS = Query(
+UNDONE_POLICIES = Query(
     select(revisions.c.slot, revisions.c.seq, _first, revisions.c.format, revisions.c.screen)
     .join_from(revisions, _first, cast(_first.c.screen, Text) != cast(revisions.c.screen, Text))
     .where(revisions.c.session == SESSION, revisions.c.seq.between(bindparam("first"), bindparam("head")))
@@ -57,21 +57,21 @@ UNDONE_SCREENS = Query(
 
 
 class HiddenAndUndone(NamedTuple):
-    """A slot that is undone, by `seq` at the latest. The `screen` has what was hidden in it before that."""
+    """A slot that is undone, by `seq` at the latest. The `policy` has what was hidden in it before that."""
 
     slot: int
     seq: int
-    screen: Screen
+    policy: VisibilityPolicy
 
 
 async def hidden_and_undone(log: Log, slot: int, first: int, head: int) -> list[HiddenAndUndone]:
     """Among the slots up to `slot` that the actions from `first` to `head` have revised."""
     found = []
-    for number, seq, format, screen, later_format, later in await log.fetch(
-        UNDONE_SCREENS, slot=slot, first=first, head=head
+    for number, seq, format, policy, later_format, later in await log.fetch(
+        UNDONE_POLICIES, slot=slot, first=first, head=head
     ):
-        hidden = tightening(log.codec.screen(screen, format), log.codec.screen(later, later_format))
-        found += [HiddenAndUndone(number, seq, hidden)] if hidden != Screen() else []
+        hidden = added_restrictions(log.codec.policy(policy, format), log.codec.policy(later, later_format))
+        found += [HiddenAndUndone(number, seq, hidden)] if hidden != VisibilityPolicy() else []
     return found
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import Boolean, Integer, Interval, bindparam, delete, func, inse
 
 from rollbook.refusals import NotFound
 from rollbook.store.database import BULK_SECONDS, Database, Query
-from rollbook.store.tables import SESSION, actions, sessions
+from rollbook.store.schema import SESSION, actions, sessions
 from rollbook_rules.data import Data
 
 KEPT_FOR = timedelta(days=30)

@@ -10,12 +10,12 @@ import msgspec
 from sqlalchemy import JSON, Integer, bindparam, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
+from rollbook.event_loop import MANY_BYTES, off_loop_if
 from rollbook.history.log import Head
-from rollbook.pacing import MANY_BYTES, off_loop_if
 from rollbook.refusals import Unavailable
 from rollbook.store.database import BULK_SECONDS, Database, Query
 from rollbook.store.log import SEQ, Log
-from rollbook.store.tables import SESSION, actions, revisions, snapshots, unindexed
+from rollbook.store.schema import SESSION, actions, revisions, snapshots, unindexed
 from rollbook_rules.engine.state import AnyState
 
 SNAPSHOT_EVERY = 100

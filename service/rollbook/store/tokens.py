@@ -10,8 +10,8 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.refusals import Unauthorized, no_such_session
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
+from rollbook.store.schema import SESSION, installation, revocations, sessions, tokens
 from rollbook.store.sessions import ERASED
-from rollbook.store.tables import SESSION, installation, revocations, sessions, tokens
 from rollbook_rules.data import Data
 from rollbook_rules.refusal import Illegal
 

@@ -10,12 +10,19 @@ import asyncpg
 from msgspec.json import encode
 from sqlalchemy import literal_column, select, text, true
 
-from rollbook.pacing import MANY_BYTES
+from rollbook.event_loop import MANY_BYTES
 from rollbook.refusals import Unavailable
 from rollbook.store.connecting import LOST
-from rollbook.store.database import BULK_SECONDS, QUERY_SECONDS, Connection, Database, Query, reaching
+from rollbook.store.database import (
+    BULK_SECONDS,
+    QUERY_SECONDS,
+    Connection,
+    Database,
+    Query,
+    translating_errors,
+)
 from rollbook.store.rows import Rows, as_records
-from rollbook.store.tables import metadata, tokens
+from rollbook.store.schema import metadata, tokens
 from rollbook.store.tokens import WORKS
 
 BULKY_ROWS = 500
@@ -137,7 +144,7 @@ class Writer:
 
     async def _commit(self, batch: list[Encoded]) -> set[str]:
         if self._connection is None or self._connection.is_closed():
-            with reaching():
+            with translating_errors():
                 self._connection = await self._database.connect()
                 if not self._database.shared:
                     # Postgres would plan each small batch anew, which costs more than running it.
@@ -156,7 +163,7 @@ async def _write(connection: Connection, batch: list[Encoded]) -> set[str]:
     # One order of sessions for all processes, so that their batches cannot deadlock.
     batch.sort(key=attrgetter("session"))
     revisions = [append.revisions for append in batch if append.revisions]
-    with reaching(), _committing():
+    with translating_errors(), _committing():
         winners = await (APPEND_REVISING if revisions else APPEND).run(
             connection,
             marks=[append.mark for append in batch],

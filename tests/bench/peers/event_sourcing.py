@@ -9,13 +9,13 @@ from uuid import uuid4
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from rollbook.chance import roll_die
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
+from rollbook.history.filtering import Viewer
 from rollbook.history.log import Head
-from rollbook.history.sight import Viewer
-from rollbook.play.committing import stamp
-from rollbook.play.delivery import Delivery
+from rollbook.play.committing import new_action
+from rollbook.play.feed.encoding import Delivery
+from rollbook.randomness import roll_die
 from rollbook_rules.registry import SYSTEMS
 from tests.bench.peers.campaigns import Campaign, Campaigns
 from tests.rules.game import GM
@@ -35,7 +35,9 @@ async def post_action(request: Request):
         loop = asyncio.get_running_loop()
         await loop.run_in_executor(threads, campaigns.append, session, system.name, last, version.events)
         campaigns.repository.cache.put(session, Campaign(last + len(version.events), after))
-    delivery = Delivery(system, stamp("play", version), Head(0, "", before), Head(version.seq, "", after))
+    delivery = Delivery(
+        system, new_action("play", version), Head(0, "", before), Head(version.seq, "", after)
+    )
     return Response(delivery.reply_to(Viewer(gm=True)), 201, media_type="application/json")
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from rollbook.store.cluster import Cluster
-from rollbook.store.cluster.layout import SOCKET_NAME, Layout
+from rollbook.server.cluster import Cluster
+from rollbook.server.cluster.layout import SOCKET_NAME, Layout
 from tests.operations.faults import relay
 from tests.servers import Server
 

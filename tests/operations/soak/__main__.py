@@ -15,7 +15,7 @@ import typer
 import uvloop
 
 from rollbook.play.service import CACHED_CHARACTERS, CACHED_TOKENS
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 from tests.operations.soak.load import Room
 from tests.servers import Server
 

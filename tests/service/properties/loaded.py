@@ -41,7 +41,7 @@ def dice_seeded_by(file):
 
 
 if __name__ == "__main__":
-    from rollbook import chance, cli
+    from rollbook import cli, randomness
 
-    chance.roll_die = dice_seeded_by(Path(sys.argv.pop(1)))
+    randomness.roll_die = dice_seeded_by(Path(sys.argv.pop(1)))
     cli.app()

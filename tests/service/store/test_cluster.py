@@ -10,8 +10,8 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from rollbook.store.cluster import Cluster, ClusterError, default_data_dir
-from rollbook.store.cluster.layout import Layout
+from rollbook.server.cluster import Cluster, ClusterError, default_data_dir
+from rollbook.server.cluster.layout import Layout
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
 

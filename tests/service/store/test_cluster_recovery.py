@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from rollbook.store.cluster import Cluster, ClusterError, fetch
-from rollbook.store.cluster.layout import Layout
-from rollbook.store.cluster.programs import COMPLETE
+from rollbook.server.cluster import Cluster, ClusterError, fetch
+from rollbook.server.cluster.layout import Layout
+from rollbook.server.cluster.programs import COMPLETE
 
 KILLED_SERVICE = """
 import os, pathlib, signal, sys
-from rollbook.store.cluster import Cluster
+from rollbook.server.cluster import Cluster
 cluster = Cluster(pathlib.Path(sys.argv[1]))
 cluster.start()
 os.kill(os.getpid(), signal.SIGKILL)

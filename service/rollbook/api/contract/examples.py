@@ -9,8 +9,8 @@ import msgspec
 from rollbook.api.contract.schemas import Schema, name_of
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
+from rollbook.history.filtering import Viewer
 from rollbook.history.log import Action
-from rollbook.history.sight import Viewer
 from rollbook.history.views import show_action
 from rollbook_rules.engine.messages import Actor, tag_of
 from rollbook_rules.engine.options import options

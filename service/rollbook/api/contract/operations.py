@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 from rollbook.api import sessions, tokens, transfer
 from rollbook.api.contract import replies
 from rollbook.history.markup import MARKUPS
-from rollbook.play.changes import Changes
-from rollbook.play.founding import Founded
+from rollbook.play.queries.changes import Changes
+from rollbook.play.sessions import CreatedSession
 from rollbook.store.sessions import Session
 
 Shape = type | str
@@ -32,7 +32,7 @@ class Operation(NamedTuple):
 ADMIN: tuple[Literal["admin"]] = ("admin",)
 SEQ, ID = "$response.body#/seq", "$response.body#/id"
 SAME = {"session": "$request.path.session"}
-FOUNDED = {"erase_session": {"session": ID}, "create_token": {"session": ID}}
+CREATED = {"erase_session": {"session": ID}, "create_token": {"session": ID}}
 
 OPERATIONS = {
     "post_action": Operation(
@@ -54,9 +54,9 @@ OPERATIONS = {
     "get_totals": Operation((replies.SessionTotals,)),
     "list_changes": Operation((Changes,)),
     "export_session": Operation(text=(transfer.MEDIA_TYPE,)),
-    "import_session": Operation((Founded,), upload=transfer.MEDIA_TYPE, tokens=ADMIN, links=FOUNDED),
-    "fork_session": Operation((Founded,), takes=transfer.NewFork, links=FOUNDED),
-    "create_session": Operation((Founded,), takes=sessions.NewSession, tokens=ADMIN, links=FOUNDED),
+    "import_session": Operation((CreatedSession,), upload=transfer.MEDIA_TYPE, tokens=ADMIN, links=CREATED),
+    "fork_session": Operation((CreatedSession,), takes=transfer.NewFork, links=CREATED),
+    "create_session": Operation((CreatedSession,), takes=sessions.NewSession, tokens=ADMIN, links=CREATED),
     "list_sessions": Operation((replies.SessionPage,), tokens=ADMIN),
     "get_session": Operation((replies.SessionView,)),
     "erase_session": Operation(tokens=("session", "admin")),

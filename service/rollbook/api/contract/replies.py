@@ -8,10 +8,10 @@ from msgspec import UNSET, Meta, UnsetType
 from rollbook.api.contract.games import Mark
 from rollbook.api.contract.schemas import link
 from rollbook.history.log import Kind
-from rollbook.history.retelling import Conflict
+from rollbook.history.rebasing import Conflict
 from rollbook.history.views import MAX_LISTED
-from rollbook.play.previews import Outlook
-from rollbook.play.totals import Totals
+from rollbook.play.previews import CharacterPreview
+from rollbook.play.queries.totals import Totals
 from rollbook.store.sessions import Session
 from rollbook.store.tokens import ListedToken, Token
 from rollbook_rules.data import Data
@@ -135,7 +135,7 @@ class RevisionPreview(Data, tag="revision", tag_field="type"):
     needs_roll: int | None
     die: WantedDie | None
     uncertain: tuple[int, ...]
-    characters: dict[str, Outlook]
+    characters: dict[str, CharacterPreview]
     changes: Changes
 
 

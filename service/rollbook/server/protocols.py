@@ -1,0 +1,69 @@
+"""uvicorn's two protocols, with a limit that they lack and two shortcuts."""
+
+from asyncio import Transport
+from functools import lru_cache
+from typing import cast
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
+
+MAX_HEAD = 1 << 16
+
+
+class BoundedHttp(HttpToolsProtocol):
+    """uvicorn would go on reading a request's line and headers for as long as they kept coming."""
+
+    _head = 0
+
+    def data_received(self, data: bytes | memoryview) -> None:
+        super().data_received(data)
+        begun = self.cycle and self.cycle.scope is self.scope
+        self._head = 0 if begun else self._head + len(data)
+        if self._head > MAX_HEAD:
+            self.send_400_response(f"A request's headers are still unfinished after {MAX_HEAD:,} bytes.")
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if self.scope["method"] == "POST" and self.cycle:
+            self.cycle.transport = cast(Transport, _OnePacket(self.transport))
+
+
+class _OnePacket:
+    """A transport that holds the head of a 201 for its body, which follows at once, to save a system call."""
+
+    __slots__ = ("_head", "_transport")
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._head = b""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if data.startswith(b"HTTP/1.1 201 "):
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+
+class DirectWebSocket(WebSocketsSansIOProtocol):
+    """Through ASGI, each socket of a crowd would wake a task, and frame its own copy of one message."""
+
+    async def run_asgi(self) -> None:
+        self.scope["state"]["try_send"] = self.try_send
+        await super().run_asgi()
+
+    def try_send(self, texts: tuple[bytes, ...]) -> bool:
+        """Send the messages now, unless the socket is closing or has yet to take what it was sent."""
+        if self.close_sent or not self.writable.is_set() or self.transport.is_closing():
+            return False
+        self.transport.write(_framed(texts))
+        return True
+
+
+@lru_cache(maxsize=4)
+def _framed(texts: tuple[bytes, ...]) -> bytes:
+    return b"".join([Frame(Opcode.TEXT, text).serialize(mask=False) for text in texts])

@@ -1,7 +1,0 @@
-"""A private Postgres cluster in a data folder, for a service that was given no database URL."""
-
-from rollbook.store.cluster.errors import ClusterError
-from rollbook.store.cluster.layout import default_data_dir
-from rollbook.store.cluster.lifecycle import Cluster
-
-__all__ = ["Cluster", "ClusterError", "default_data_dir"]
