@@ -96,7 +96,7 @@ def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
         allow_private_network=True,
         max_age=7200,
     )
-    return Observed(Shortcut(commands.POST_ACTION, open_to_pages), settings, api.state.metrics)
+    return Observed(Shortcut(commands.router, "post_action", open_to_pages), settings, api.state.metrics)
 
 
 def _tune_runtime() -> None:

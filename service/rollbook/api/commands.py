@@ -2,11 +2,10 @@
 
 import hashlib
 import re
-from typing import Annotated, cast
+from typing import Annotated
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.routing import APIRoute
 
 from rollbook.api.access import KEY, RequestContext, authenticate, bearer, read_context, recheck, service_of
 from rollbook.api.bodies import header, parse, read, receive, reply
@@ -49,9 +48,6 @@ async def post_action(request: Request) -> Response:
     if replayed:
         headers["Idempotent-Replayed"] = "true"
     return Response(delivery.reply_to(caller.viewer), 201, headers, "application/json")
-
-
-POST_ACTION = cast(APIRoute, router.routes[-1])
 
 
 def _view(request: Request) -> str | None:

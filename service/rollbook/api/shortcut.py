@@ -1,6 +1,6 @@
-"""The short way to one route. FastAPI's layers and its solving of parameters cost as much as the rules do."""
+"""A fast path for one route. FastAPI's layers and its solving of parameters cost as much as the rules do."""
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import Receive, Scope, Send
@@ -10,10 +10,13 @@ from rollbook.api.problems import answer
 
 
 class Shortcut:
-    """The `route` is a POST whose endpoint takes only the request. All else goes to the `rest`."""
+    """An ASGI app that calls the endpoint of the route with this `name`, and passes all else to the `rest`.
 
-    def __init__(self, route: APIRoute, rest: CORSMiddleware) -> None:
-        self._route = route
+    The route must be a POST whose endpoint takes only the request.
+    """
+
+    def __init__(self, router: APIRouter, name: str, rest: CORSMiddleware) -> None:
+        (self._route,) = (r for r in router.routes if isinstance(r, APIRoute) and r.name == name)
         self._rest = rest
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

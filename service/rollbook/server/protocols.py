@@ -1,8 +1,6 @@
-"""uvicorn's two protocols, with a limit that they lack and two shortcuts."""
+"""uvicorn's two protocols, with a limit that they lack and a direct write for the feed."""
 
-from asyncio import Transport
 from functools import lru_cache
-from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -22,31 +20,6 @@ class BoundedHttp(HttpToolsProtocol):
         self._head = 0 if begun else self._head + len(data)
         if self._head > MAX_HEAD:
             self.send_400_response(f"A request's headers are still unfinished after {MAX_HEAD:,} bytes.")
-
-    def on_headers_complete(self) -> None:
-        super().on_headers_complete()
-        if self.scope["method"] == "POST" and self.cycle:
-            self.cycle.transport = cast(Transport, _OnePacket(self.transport))
-
-
-class _OnePacket:
-    """A transport that holds the head of a 201 for its body, which follows at once, to save a system call."""
-
-    __slots__ = ("_head", "_transport")
-
-    def __init__(self, transport: Transport) -> None:
-        self._transport = transport
-        self._head = b""
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._transport, name)
-
-    def write(self, data: bytes) -> None:
-        if data.startswith(b"HTTP/1.1 201 "):
-            self._head = data
-        else:
-            self._transport.write(self._head + data)
-            self._head = b""
 
 
 class DirectWebSocket(WebSocketsSansIOProtocol):
