@@ -3,6 +3,7 @@
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -26,6 +27,13 @@ def both_workers(server):
     seen = set()
     eventually(lambda: seen.add(answering(server)) or len(seen) == 2)
     return [psutil.Process(pid) for pid in seen]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def refuses_connections(server):
@@ -60,6 +68,35 @@ def test_workers_share_one_log_and_one_count_which_outlives_them(database):
 
         server.kill()
         eventually(lambda: refuses_connections(server))
+
+
+def test_gauges_add_up_the_live_workers_and_drop_a_dead_one(database):
+    with Server(database, workers=2, access_log=True) as server:
+        gm = server.session("rip")
+        first, second = both_workers(server)
+        with ExitStack() as feeds:
+            for resting in (first, second):
+                resting.suspend()
+                try:
+                    feeds.enter_context(gm.watch())
+                finally:
+                    resting.resume()
+            eventually(lambda: metric(server, "rollbook_sockets") == 2)
+            first.kill()
+            eventually(lambda: any("replacing" in line["message"] for line in log_lines(server)))
+            assert metric(server, "rollbook_sockets") == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_the_workers_and_their_private_metrics_folder_end_with_the_parent(database, tmp_path, stop):
+    server = Server(database, workers=2, access_log=True)
+    server.environment["TMPDIR"] = str(tmp_path)
+    with server:
+        workers = both_workers(server)
+        (folder,) = tmp_path.iterdir()
+        assert folder.stat().st_mode & 0o777 == 0o700
+        server.process.send_signal(stop)
+        eventually(lambda: all(map(has_ended, workers)) and not folder.exists())
 
 
 @pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGTERM), (1, signal.SIGHUP), (2, signal.SIGINT)])

@@ -27,7 +27,7 @@ from rollbook.api import (
     tokens,
     transfer,
 )
-from rollbook.api.metrics import Board, Metrics
+from rollbook.api.metrics import Metrics
 from rollbook.api.observing import Observed
 from rollbook.api.parameters import check_declared_query
 from rollbook.api.problems import answer
@@ -53,9 +53,8 @@ ROUTERS = (
 )
 
 
-def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
-    routes = [getattr(route, "name", "other") for router in ROUTERS for route in router.routes]
-    metrics = Metrics(board or Board.of(1), routes)
+def create_api(settings: Settings) -> FastAPI:
+    metrics = Metrics(settings.workers)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
@@ -84,8 +83,8 @@ def create_api(settings: Settings, board: Board | None = None) -> FastAPI:
     return api
 
 
-def create_app(settings: Settings, board: Board | None = None) -> ASGIApp:
-    api = create_api(settings, board)
+def create_app(settings: Settings) -> ASGIApp:
+    api = create_api(settings)
     # Tokens are never cookies, so any page may call: it can do only what its own token allows.
     open_to_pages = CORSMiddleware(
         api,

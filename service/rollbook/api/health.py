@@ -34,4 +34,4 @@ async def get_metrics(request: Request) -> Response:
     """Prometheus metrics, for all the workers together. They name no session."""
     metrics: Metrics = request.state.metrics
     metrics.sample(service_of(request))
-    return Response(generate_latest(metrics), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)

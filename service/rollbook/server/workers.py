@@ -1,21 +1,26 @@
 """Serving a port that is already open: in this process, or in several that it looks after."""
 
+import fcntl
 import logging
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from socket import socket
 from threading import Thread
 
 import uvicorn
+from prometheus_client.multiprocess import mark_process_dead
 from uvicorn.config import STARTUP_FAILURE
 
 from rollbook.api.app import create_app
-from rollbook.api.metrics import Board
+from rollbook.api.metrics import FOLDER_VARIABLE
 from rollbook.refusals import CannotStart
 from rollbook.server.logs import start_logging
 from rollbook.server.protocols import BoundedHttp, DirectWebSocket
@@ -36,24 +41,44 @@ def exit_on_signals() -> None:
 
 
 def run(settings: Settings, listener: socket) -> None:
-    board = Board.of(settings.workers)
     if settings.workers == 1:
-        return _serve(settings, listener, board)
+        return _serve(settings, listener)
 
-    def start(row: int) -> BaseProcess:
-        arguments = settings, listener, board._replace(row=row)
+    def start() -> BaseProcess:
+        arguments = settings, listener
         worker = multiprocessing.get_context("spawn").Process(target=_work, args=arguments)
         worker.start()
         return worker
 
-    return _supervise(start, settings.workers, listener)
+    with _metrics_folder():
+        return _supervise(start, settings.workers, listener)
 
 
-def _supervise(start: Callable[[int], BaseProcess], number: int, listener: socket) -> None:
-    """uvicorn's own supervisor does not number its workers, and leaves them running if it is killed."""
+@contextmanager
+def _metrics_folder() -> Iterator[None]:
+    """Make a private metrics folder for the workers that the block starts, and remove it afterwards."""
+    try:
+        folder = tempfile.mkdtemp(prefix="rollbook-metrics-")
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot make a temporary folder for the workers' metrics: {error.strerror}."
+        ) from None
+    os.environ[FOLDER_VARIABLE] = folder
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # systemd deletes old temporary files, unless their folder is locked.
+        fcntl.flock(descriptor, fcntl.LOCK_SH)
+        yield
+    finally:
+        os.close(descriptor)
+        shutil.rmtree(os.environ.pop(FOLDER_VARIABLE), ignore_errors=True)
+
+
+def _supervise(start: Callable[[], BaseProcess], number: int, listener: socket) -> None:
+    """uvicorn's own supervisor leaves its workers running if it is killed."""
     workers: list[BaseProcess] = []
     try:
-        workers.extend(start(row) for row in range(number))
+        workers.extend(start() for _ in range(number))
         while ended := wait([worker.sentinel for worker in workers]):
             for row, worker in enumerate(workers):
                 if worker.sentinel in ended:
@@ -61,7 +86,8 @@ def _supervise(start: Callable[[int], BaseProcess], number: int, listener: socke
                     if worker.exitcode == STARTUP_FAILURE:
                         raise CannotStart("A worker could not start. The log has the cause.")
                     logger.error("Worker %s ended with status %s: replacing it", worker.pid, worker.exitcode)
-                    workers[row] = start(row)
+                    mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+                    workers[row] = start()
     finally:
         listener.close()
         for worker in workers:
@@ -70,22 +96,23 @@ def _supervise(start: Callable[[int], BaseProcess], number: int, listener: socke
             worker.join()
 
 
-def _work(settings: Settings, listener: socket, board: Board) -> None:
+def _work(settings: Settings, listener: socket) -> None:
     exit_on_signals()
     start_logging(settings)
     Thread(target=_follow_parent, daemon=True).start()
-    _serve(settings, listener, board)
+    _serve(settings, listener)
 
 
 def _follow_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
+        shutil.rmtree(os.environ[FOLDER_VARIABLE], ignore_errors=True)
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _serve(settings: Settings, listener: socket, board: Board) -> None:
+def _serve(settings: Settings, listener: socket) -> None:
     config = uvicorn.Config(
-        create_app(settings, board),
+        create_app(settings),
         http=BoundedHttp,
         lifespan="on",
         log_config=None,
