@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -11,7 +12,7 @@ from websockets import ConnectionClosed
 
 from tests.operations.program import eventually
 from tests.operations.watching import commits_held, log_lines, metric
-from tests.servers import Server
+from tests.servers import Server, bearer, sql
 
 ROLL = {"type": "roll", "dice": "1d6"}
 ANY_WORKER = {"Connection": "close"}
@@ -99,7 +100,42 @@ def test_the_workers_and_their_private_metrics_folder_end_with_the_parent(databa
         eventually(lambda: all(map(has_ended, workers)) and not folder.exists())
 
 
-@pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGTERM), (1, signal.SIGHUP), (2, signal.SIGINT)])
+def test_a_worker_that_cannot_start_stops_the_service(cluster, database):
+    name = database.partition("?")[0].rpartition("/")[2]
+    with Server(database, workers=2, access_log=True) as server:
+        first, second = both_workers(server)
+        sql(cluster.url, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        first.kill()
+        assert server.process.wait(60) == 1
+        assert server.output().endswith("rollbook: A worker could not start. The log has the cause.\n")
+        assert has_ended(second)
+
+
+def test_secrets_reach_the_workers_by_neither_environment_nor_command_line(database, tmp_path):
+    with Server(
+        None, "--database", database, workers=2, access_log=True, admin_token="", data_dir=tmp_path
+    ) as server:
+        token = (tmp_path / "admin-token").read_text().strip()
+        assert server.http.get("/v1/sessions", headers=bearer(token)).status_code == 200
+        for worker in both_workers(server):
+            visible = " ".join([*worker.cmdline(), *worker.environ().values()])
+            assert token not in visible and database not in visible
+
+
+def test_under_nohup_a_hangup_neither_stops_nor_restarts_a_worker(database):
+    server = Server(database, workers=2, access_log=True)
+    server.program = ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *server.program]
+    with server:
+        workers = both_workers(server)
+        for process in (server.process, *workers):
+            process.send_signal(signal.SIGHUP)
+        time.sleep(2)
+        assert set(both_workers(server)) == set(workers)
+
+
+@pytest.mark.parametrize(
+    ("workers", "stop"), [(1, signal.SIGTERM), (1, signal.SIGHUP), (2, signal.SIGINT), (2, signal.SIGHUP)]
+)
 def test_stopping_finishes_commands_in_flight_and_sends_sockets_away_to_resume(database, workers, stop):
     with Server(database, workers=workers, shutdown_seconds=60) as server, ThreadPoolExecutor(5) as threads:
         gm = server.session("rip")

@@ -1,4 +1,4 @@
-"""Serving a port that is already open: in this process, or in several that it looks after."""
+"""Running uvicorn on a port that is already open: in this process, or in several supervised workers."""
 
 import fcntl
 import logging
@@ -10,14 +10,16 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
+from functools import partial
 from socket import socket
 from threading import Thread
+from typing import override
 
 import uvicorn
 from prometheus_client.multiprocess import mark_process_dead
+from starlette.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess
 
 from rollbook.api.app import create_app
 from rollbook.api.metrics import FOLDER_VARIABLE
@@ -27,31 +29,77 @@ from rollbook.server.protocols import BoundedHttp, DirectWebSocket
 from rollbook.settings import Settings
 
 MAX_FRAME = 4096
+HEALTH_CHECK_SECONDS = 60
+"""A worker that is silent for this long is replaced. It cannot answer until it has imported the program."""
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 logger = logging.getLogger("rollbook")
 
 
 def exit_on_signals() -> None:
-    """uvicorn raises a signal again once it has stopped, and the private cluster has yet to stop then."""
-    for stop in (signal.SIGTERM, signal.SIGINT):
+    """Make a stop signal unwind the stack, so that the private cluster is stopped too.
+
+    uvicorn raises the signal again once it has stopped, which would otherwise end the process there.
+    """
+    for stop in STOP_SIGNALS:
         signal.signal(stop, lambda *_: sys.exit(0))
+    _stop_on_hangup()
+
+
+def _stop_on_hangup() -> None:
     # Under nohup, a closed terminal is no reason to stop.
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def run(settings: Settings, listener: socket) -> None:
+    """Serve until a stop signal comes. Raises `CannotStart` if one of several workers cannot start."""
     if settings.workers == 1:
-        return _serve(settings, listener)
-
-    def start() -> BaseProcess:
-        arguments = settings, listener
-        worker = multiprocessing.get_context("spawn").Process(target=_work, args=arguments)
-        worker.start()
-        return worker
-
+        uvicorn.Server(_config(create_app, settings)).run([listener])
+        return
     with _metrics_folder():
-        return _supervise(start, settings.workers, listener)
+        Supervisor(_config(_create_worker_app, settings), [listener]).run()
+
+
+class Supervisor(Multiprocess):
+    """uvicorn's supervisor, which also reports the workers that end, and stops as a single process does."""
+
+    def __init__(self, config: uvicorn.Config, sockets: list[socket]) -> None:
+        # uvicorn would restart the workers on SIGHUP, and change their number on SIGTTIN and SIGTTOU.
+        kept = {number: signal.getsignal(number) for number in SIGNALS if number not in STOP_SIGNALS}
+        super().__init__(config, sockets)
+        for number, handler in kept.items():
+            signal.signal(number, handler)
+
+    @override
+    def run(self) -> None:
+        try:
+            super().run()
+        except Exception:
+            # At exit Python waits for the workers, which would be waiting for it.
+            self.terminate_all()
+            raise
+        if any(worker.exitcode == STARTUP_FAILURE for worker in self.processes):
+            raise CannotStart("A worker could not start. The log has the cause.")
+
+    @override
+    def keep_subprocess_alive(self) -> None:
+        before = list(self.processes)
+        for worker in before:
+            # While this copy is open, the health check of a worker that has just died waits out its time.
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
+        for worker in before:
+            if worker not in self.processes:
+                mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+                logger.error("Worker %s ended with status %s: replacing it", worker.pid, worker.exitcode)
+
+    @override
+    def terminate_all(self) -> None:
+        # An open port would go on queueing connections that no worker will take.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 @contextmanager
@@ -74,45 +122,30 @@ def _metrics_folder() -> Iterator[None]:
         shutil.rmtree(os.environ.pop(FOLDER_VARIABLE), ignore_errors=True)
 
 
-def _supervise(start: Callable[[], BaseProcess], number: int, listener: socket) -> None:
-    """uvicorn's own supervisor leaves its workers running if it is killed."""
-    workers: list[BaseProcess] = []
-    try:
-        workers.extend(start() for _ in range(number))
-        while ended := wait([worker.sentinel for worker in workers]):
-            for row, worker in enumerate(workers):
-                if worker.sentinel in ended:
-                    worker.join()
-                    if worker.exitcode == STARTUP_FAILURE:
-                        raise CannotStart("A worker could not start. The log has the cause.")
-                    logger.error("Worker %s ended with status %s: replacing it", worker.pid, worker.exitcode)
-                    mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
-                    workers[row] = start()
-    finally:
-        listener.close()
-        for worker in workers:
-            worker.terminate()
-        for worker in workers:
-            worker.join()
-
-
-def _work(settings: Settings, listener: socket) -> None:
-    exit_on_signals()
+def _create_worker_app(settings: Settings) -> ASGIApp:
+    """Set up a worker process, and return its app."""
+    _stop_on_hangup()
     start_logging(settings)
-    Thread(target=_follow_parent, daemon=True).start()
-    _serve(settings, listener)
+    app = create_app(settings)
+    Thread(target=_stop_with_parent, daemon=True).start()
+    return app
 
 
-def _follow_parent() -> None:
+def _stop_with_parent() -> None:
+    """Stop this worker and clean up if the supervisor is killed. uvicorn would leave the worker running."""
     if parent := multiprocessing.parent_process():
         parent.join()
         shutil.rmtree(os.environ[FOLDER_VARIABLE], ignore_errors=True)
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _serve(settings: Settings, listener: socket) -> None:
-    config = uvicorn.Config(
-        create_app(settings),
+def _config(create: Callable[[Settings], ASGIApp], settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        # Workers get this through a pipe, so the settings' secrets are in no environment or command line.
+        partial(create, settings),
+        factory=True,
+        workers=settings.workers,
+        timeout_worker_healthcheck=HEALTH_CHECK_SECONDS,
         http=BoundedHttp,
         lifespan="on",
         log_config=None,
@@ -127,4 +160,3 @@ def _serve(settings: Settings, listener: socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=settings.shutdown_seconds,
     )
-    uvicorn.Server(config).run([listener])
