@@ -8,6 +8,7 @@ from rollbook.event_loop import MANY_CHARACTERS, off_loop_if
 from rollbook.history.filtering import Viewer
 from rollbook.history.log import NO_MARK, Head
 from rollbook.play.feed.encoding import Delivery, encode, read_deliveries
+from rollbook.play.feed.stream import Broadcaster
 from rollbook.play.feed.subscribers import Subscribers
 from rollbook.play.redaction import Redactor
 from rollbook.refusals import NotFound
@@ -36,11 +37,12 @@ class LiveSession:
         self.waiting = 0
         self.outages = 0
         self.subscribers = Subscribers()
+        self.broadcaster = Broadcaster(self.subscribers)
         self._shown: dict[bool, asyncio.Task[Raw]] = {}
 
     def advance(self, delivery: Delivery) -> None:
         self.head, self._shown = delivery.after, {}
-        self.subscribers.publish(delivery)
+        self.broadcaster.publish(delivery)
 
     async def shown(self, head: Head, viewer: Viewer) -> Raw:
         """The state as JSON. That of the current head is encoded once, however large a crowd asks for it."""
@@ -95,11 +97,11 @@ class LiveSession:
                 self.advance(delivery)
         if self.head.mark != mark:
             self.head, self._shown = Head(seq, mark, await state_at(self.log, seq, mark)), {}
-            self.subscribers.start_over()
+            self.broadcaster.start_over()
 
     async def _close_revoked(self) -> None:
         if in_use := self.subscribers.tokens():
-            self.subscribers.close(await tokens.not_working(self.log.database, in_use))
+            self.subscribers.close_revoked(await tokens.not_working(self.log.database, in_use))
 
     async def as_read(self, past: Head, head: Head, viewer: Viewer) -> Head:
         """A point as the viewer may read it at `head`. For a player, it lacks what has been hidden since."""

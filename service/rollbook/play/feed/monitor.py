@@ -43,7 +43,7 @@ class Monitor:
         in_use = {token for live in watched.values() for token in live.subscribers.tokens()}
         if dead := await tokens.not_working(self._database, in_use):
             for live in watched.values():
-                live.subscribers.close(dead)
+                live.subscribers.close_revoked(dead)
         for session in set(moved) - self._refreshing:
             self._refreshing.add(session)
             self._tasks.spawn(self._refresh(watched[session]))
