@@ -1,4 +1,4 @@
-"""Long work that must not hold up the event loop, which every table in the process shares."""
+"""Ways to do long work without holding up the event loop, which every session in the process shares."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -13,7 +13,7 @@ MANY_BYTES = 1 << 17
 
 
 class TimeSlicer:
-    """The rhythm of a job of many small steps: everything else gets a turn every few milliseconds."""
+    """A timer for a job of many small steps, which yields to the event loop every few milliseconds."""
 
     def __init__(self) -> None:
         self._pause = monotonic() + SLICE_SECONDS
@@ -32,5 +32,5 @@ async def time_sliced[T](steps: Iterable[T]) -> AsyncIterator[T]:
 
 
 async def off_loop_if[**P, T](large: bool, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-    """One step that cannot be split. A `large` one runs on a thread, which the event loop can interrupt."""
+    """Run one step that cannot be split: on a thread if it is `large`, so that the event loop goes on."""
     return await asyncio.to_thread(work, *arguments, **named) if large else work(*arguments, **named)

@@ -47,4 +47,4 @@ def no_such_session() -> NotFound:
 
 
 class CannotStart(Exception):
-    """Its message is one line for the operator."""
+    """The service or a command cannot start. The message is one line for the operator."""

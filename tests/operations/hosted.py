@@ -70,7 +70,7 @@ def hosted_postgres(folder):
         copy.chmod(0o600)
         os.chown(copy, account.uid, account.gid)
     settings = f"listen_addresses=127.0.0.1 port={port} unix_socket_directories= ssl=on ssl_ca_file=ca.crt"
-    with account.way_into(layout.cluster) as (data, inherit):
+    with account.path_into(layout.cluster) as (data, inherit):
         account.run([programs / "postgres", "--single", "-D", data, "postgres"], inherit=inherit, feed=ROLES)
         command = [programs / "postgres", "-D", data, *(f"--{setting}" for setting in settings.split())]
         process = account.spawn(command, inherit=inherit, output=subprocess.DEVNULL, stdin=subprocess.DEVNULL)

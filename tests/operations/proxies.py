@@ -54,8 +54,8 @@ def pgbouncer(cluster, database):
     with tempfile.TemporaryDirectory() as parent:
         account.make_private_folder(folder := Path(parent) / "pooler")
         with (
-            account.way_into(Path(parse_qs(url.query)["host"][0])) as (postgres, to_postgres),
-            account.way_into(folder) as (own, to_own),
+            account.path_into(Path(parse_qs(url.query)["host"][0])) as (postgres, to_postgres),
+            account.path_into(folder) as (own, to_own),
         ):
             (folder / "pgbouncer.ini").write_text(
                 f"[databases]\npooled = host={postgres} dbname={url.path[1:]} user=rollbook\n"

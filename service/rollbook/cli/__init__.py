@@ -5,7 +5,7 @@ lazy from importlib.metadata import version
 
 import typer
 
-from rollbook.cli import operations, postgres, roll, serve, story, transfer
+from rollbook.cli import operations, roll, serve, story, transfer
 lazy from rollbook.history.formats import FORMAT
 lazy from rollbook.store.schema import SCHEMA
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for commands in (serve, roll, story, transfer, operations, postgres):
+for commands in (serve, roll, story, transfer, operations):
     app.add_typer(commands.app)
 
 

@@ -1,4 +1,4 @@
-"""How a command gives up: one line, and exit status 1."""
+"""The failure of a command: one line, and exit status 1."""
 
 from typing import NoReturn
 

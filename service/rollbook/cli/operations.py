@@ -1,4 +1,7 @@
-"""`rollbook migrate`, `backup`, `restore` and `confirm-tokens`. Each may run beside the service."""
+"""The operator's commands: `migrate`, `backup`, `restore`, `confirm-tokens` and `update-postgres`.
+
+Each may run beside the service.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +15,7 @@ from typer import Argument, Option, Typer, echo
 from rollbook.cli.errors import fail
 from rollbook.cli.serve import Database, DataDir, PostgresBin
 lazy from rollbook.server import startup
+lazy from rollbook.server.cluster import ClusterError, layout, updating
 lazy from rollbook.settings import Settings
 lazy from rollbook.store import backups, database, migrating, restoring, sessions, tokens
 lazy from rollbook.store.schema import SCHEMA
@@ -29,7 +33,7 @@ def migrate(
         operating(database_url, data_dir, postgres_bin) as settings,
         startup.database_in_use(settings) as url,
     ):
-        startup.bring_up_to_date(settings, url)
+        startup.upgrade_database(settings, url)
     echo(f"The database has schema {SCHEMA}.")
 
 
@@ -71,7 +75,7 @@ def restore(
             return
         saving = partial(startup.new_backup_path, settings, "replaced") if replace else None
         with startup.database_in_use(settings) as url:
-            startup.bring_up_to_date(settings, url)
+            startup.upgrade_database(settings, url)
             done = asyncio.run(
                 restoring.restore(url, backup, session=session, replace=saving, confirm_tokens=confirm_tokens)
             )
@@ -106,6 +110,25 @@ def confirm_restored_tokens(
     with existing_database(database_url, data_dir, postgres_bin) as url:
         confirmed = asyncio.run(confirm(url))
     echo(f"Confirmed {_count(confirmed, 'token')}.")
+
+
+@app.command()
+def update_postgres() -> None:
+    """Fetch the newest minor version of the private cluster's Postgres, for its next start."""
+    try:
+        update = updating.update(layout.cache_dir())
+    except ClusterError as error:
+        fail(error)
+    if update.before is None:
+        echo(f"Fetched Postgres {update.after}.")
+    elif update.before == update.after:
+        echo(f"Postgres {update.after} is up to date.")
+    else:
+        echo(f"Updated Postgres from {update.before} to {update.after}. It takes effect at the next start.")
+    for version in update.removed:
+        echo(f"Removed an unused copy of Postgres {version}.")
+    for version in update.in_use:
+        echo(f"Postgres {version} is still in use. Restart Rollbook, then run this again to remove it.")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What the commands that call a running service share: where it is, and how a call fails."""
+"""Calling a running service from a command: its address, its token, and failures."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated
@@ -34,7 +34,10 @@ def call[T](url: str, token: str, work: Callable[[Rollbook], Awaitable[T]]) -> T
 
 
 def call_session[T](session: str, url: str, token: str | None, work: Callable[[Session], Awaitable[T]]) -> T:
-    """A link such as `https://host/table/ID#token=…` says all three."""
+    """Run `work` on a session of a running service.
+
+    A link such as `https://host/table/ID#token=…` gives the address, the session and the token.
+    """
     if "://" in session:
         link = urlsplit(session)
         prefix, _, session = f"//{link.path}".rsplit("/", 2)
@@ -46,6 +49,6 @@ def call_session[T](session: str, url: str, token: str | None, work: Callable[[S
 
 
 def progress() -> Progress:
-    """A bar that only a terminal shows, and that leaves nothing behind."""
+    """A progress bar that only a terminal shows, and that leaves nothing behind."""
     console = Console(stderr=True)
     return Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)

@@ -43,7 +43,7 @@ def replay(
 
 
 def _one_line(text: str) -> str:
-    """With no control characters, so that nothing in it can command the terminal."""
+    """The text with no control characters, so that nothing in it can command the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 

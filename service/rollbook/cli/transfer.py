@@ -39,7 +39,7 @@ def export(
 
 @contextmanager
 def _whole_or_not_at_all(path: Path | None) -> Iterator[IO[bytes]]:
-    """A download that fails must not replace an earlier one."""
+    """Open the output. A file is replaced only on success, so a failed download spares an earlier one."""
     if path is None or (path.exists() and not path.is_file()):
         with open(path or sys.stdout.fileno(), "wb", closefd=bool(path)) as stream:
             yield stream

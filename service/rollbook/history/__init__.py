@@ -1,1 +1,1 @@
-"""Which events are in effect, and how undo, redo, amend and rewind change that. Pure."""
+"""The pure logic of the log: which events are in effect, how revisions change that, and who sees what."""

@@ -1,4 +1,4 @@
-"""The check on each line of an export, which covers the line's content and every line before it."""
+"""The checksum on each line of an export, which covers the line's content and every line before it."""
 
 from hashlib import sha256
 from typing import Any

@@ -1,4 +1,4 @@
-"""From a command to the version that records it."""
+"""Running a command through the rules, to make the version that records it."""
 
 from typing import Any
 
@@ -28,7 +28,10 @@ def decide(
     author: str | None = None,
     most_events: int | None = None,
 ) -> tuple[Version, AnyState]:
-    """The slot's version and the state after it. Entered faces move from the command into the dice."""
+    """Run a command, and return its slot's version and the state after it.
+
+    Entered faces move from the command into the dice. Raises a `Refusal` if the rules do not allow it.
+    """
     command = command.resolved(state, actor.role != "gm")
     table: AnyTable = Table(system, state, actor, slot, Dice(generate, command.faces), most_events)
     table.play(command)
@@ -41,12 +44,15 @@ def decide(
 def decide_again(
     system: AnySystem, state: AnyState, version: Version, dice: Dice, until: Place | None
 ) -> tuple[Version, AnyState]:
-    """A version that has been played before, in this state. One that is undone only lets the time pass."""
+    """Run a version that has been played before again, in this state.
+
+    One that is undone only lets the time pass.
+    """
     table: AnyTable = Table(system, state, version.actor, version.slot, dice, until=until)
     command: Any = version.command
     table.visibility = version.policy.visibility
     if version.standing:
-        # A reveal leaves the command as it was, so the screen has the last word unless the command changes.
+        # A reveal leaves the command as it was, so the policy decides unless the command changes.
         sent_as, command = command.visibility, command.resolved(state)
         visibility = most_secret(
             table.visibility, "public" if command.visibility == sent_as else command.visibility
@@ -62,7 +68,7 @@ def decide_again(
 def reproduces(system: AnySystem, version: Version, state: AnyState) -> bool:
     """Whether today's rules give a version's recorded events from its recorded dice.
 
-    That is either as it was sent, or as a revision would have it: in its place, and behind its screen.
+    That is either as it was sent, or as a revision would have it: in its place, and under its policy.
     """
     if not isinstance(command := version.command, Command) or not (version.standing or version.events):
         return True

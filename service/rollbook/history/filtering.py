@@ -1,4 +1,4 @@
-"""What one viewer sees of a version through its screen."""
+"""Filtering a version's events for one viewer, by the version's visibility policy."""
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
@@ -17,6 +17,8 @@ AUDIENCES: dict[Visibility, Audience] = {
 
 
 class Viewer(NamedTuple):
+    """Who is reading: the GM, a player with a token and characters, or a spectator."""
+
     gm: bool = False
     token: str | None = None
     characters: tuple[str, ...] = ()
@@ -44,7 +46,7 @@ GM, SPECTATOR = Viewer(gm=True), Viewer()
 
 
 def has_secrets(policy: VisibilityPolicy) -> bool:
-    """Whether the screen hides more than the characters' own exposures do."""
+    """Whether the policy hides more than the characters' own exposures do."""
     return policy.visibility != "public" or bool(policy.parts or policy.effects)
 
 

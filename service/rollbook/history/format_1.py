@@ -1,4 +1,4 @@
-"""What format 1 needs to become format 2: dice keys that hold no names, and screens that hide enough."""
+"""The upgrade from format 1 to 2: dice keys that hold no names, and policies that hide enough."""
 
 import re
 from collections import defaultdict
@@ -40,9 +40,9 @@ def upgrade_version(version: dict[str, Any], game: str) -> dict[str, Any]:
 
 
 def _rekeyed(version: dict[str, Any]) -> dict[str, Any]:
-    """A test's or a skill's dice were keyed by its name. The version's events say which are in use.
+    """The version's dice under their new keys. Format 1 keyed a test's or a skill's dice by its name.
 
-    The rest belong to other versions of the slot, which keep them.
+    The version's events say which are in use. The rest belong to other versions of the slot, which keep them.
     """
     old = version["dice"]
     dice = {
@@ -79,9 +79,9 @@ def _keys_in_use(version: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 class PolicyUpgrader:
-    """It adds to the versions of an export, in order, what their secrecy needs from the others.
+    """The part of the upgrade that needs a whole export: it completes each policy from the other versions.
 
-    Migration 0002 does the same to the rows of a database.
+    It takes the versions in order. Migration 0002 does the same to the rows of a database.
     """
 
     def __init__(self) -> None:
@@ -91,7 +91,7 @@ class PolicyUpgrader:
         self._declarations: dict[tuple[str, int | None, int | None], Visibility] = {}
 
     def look_ahead(self, version: Version) -> None:
-        """A later amend may make a secret of something that earlier versions tell."""
+        """Note a version's secrets in advance: an amend may hide what earlier versions tell."""
         self._learn(version, version.policy.visibility)
 
     def complete(self, version: Version) -> Version:
@@ -120,7 +120,7 @@ class PolicyUpgrader:
         return version
 
     def _repaired(self, version: Version, sent_as: Visibility) -> VisibilityPolicy:
-        """The undo of an amend could leave a later amend's command behind the first version's screen."""
+        """The version's policy, corrected where undoing an amend left a later one under the first policy."""
         policy, slot = version.policy, version.slot
         if version.seq == slot:
             if policy.visibility != "public":

@@ -24,7 +24,7 @@ def unchanged(document: Document, game: str) -> Document:
 class Upgrade(NamedTuple):
     """The step from one format to the next. `events` and `commands` are by the type that is stored.
 
-    Folds and totals read an event or a screen by itself, so those rewrites get nothing more. `version`
+    Folds and totals read an event or a policy by itself, so those rewrites get nothing more. `version`
     runs first, on a whole version in the older format, and is for its dice, actor and audiences.
     """
 

@@ -19,17 +19,19 @@ Kind = Literal["play", "undo", "redo", "amend", "rewind", "reveal"]
 
 
 class Audience(IntEnum):
+    """Who may see something, from the widest audience to the narrowest."""
+
     PUBLIC = 0
     PRIVATE = 1
     GM = 2
 
 
 class VisibilityPolicy(Data, omit_defaults=True):
-    """What stood between an action and the players, fixed when it was written.
+    """What one version hides from players, fixed when it was written. It is stored as `screen`.
 
-    `cast` has the name and exposure of each character in it. A private roll is for the token
-    `author`, and for whoever plays `roller`. `parts` has the characters whose secret declarations the
-    action completes, and `effects` those effects on the cast that only the GM knows of.
+    `cast` has the name and exposure of each character in it. A private roll is for the token `author`, and
+    for whoever plays `roller`. `parts` has the characters whose secret declarations the action completes, and
+    `effects` those effects on the cast that only the GM knows of.
     """
 
     cast: dict[str, tuple[str, Exposure]] = {}
@@ -69,11 +71,12 @@ class Version(Data):
 
 
 class Action(Data):
-    """`version` opens the action's own slot. A revision also writes `revised` versions of earlier ones.
+    """One accepted command, with the versions that it wrote.
 
-    One that is read back has only the first of those, and counts the rest in `unlisted`, by their `news`.
-    `replaced` is what stood in the lowest of those slots before. `policies` has, by slot, any screen that has
-    been written since.
+    `version` opens the action's own slot. A revision also writes `revised` versions of earlier ones. One that
+    is read back has only the first of those, and counts the rest in `unlisted`, by their `news`. `replaced`
+    is what stood in the lowest of those slots before. `policies` has, by slot, any policy that has been
+    written since.
     """
 
     seq: int
@@ -100,7 +103,7 @@ NO_MARK = "0"
 
 
 class Slot(NamedTuple):
-    """`versions` are in the order that they were written."""
+    """One slot of the story with all its `versions`, in the order that they were written."""
 
     number: int
     versions: list[Version]
@@ -113,7 +116,7 @@ class Slot(NamedTuple):
         return next((version for version in reversed(self.versions) if version.seq <= seq), None)
 
     def written_by(self, seq: int) -> tuple[Version, Version] | None:
-        """If the revision wrote this slot: the version before, and its own."""
+        """The version before the revision `seq` and the one that it wrote, if it wrote this slot."""
         return next((pair for pair in pairwise(self.versions) if pair[1].seq == seq), None)
 
     def undone_by(self) -> int:

@@ -10,6 +10,8 @@ UNSEEN = "\N{ZERO WIDTH SPACE}"
 
 
 class Section(NamedTuple):
+    """A heading of a recap, and the lines under it."""
+
     heading: str
     lines: list[str]
 
@@ -30,6 +32,8 @@ def _bbcode(text: str) -> str:
 
 
 class Markup(NamedTuple):
+    """One output format: how it escapes text, and its template for each part of a recap."""
+
     media_type: str
     escape: Callable[[str], str]
     title: str

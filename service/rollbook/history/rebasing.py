@@ -1,4 +1,4 @@
-"""Carrying out a revision: each later slot is decided again, with its own command, actor and dice.
+"""Rebasing the story on a revision: each later slot is decided again, with its own command, actor and dice.
 
 Outcomes change, and time does not: a slot takes play to the place that it did before. The exception is what
 the revision changes after the last move that it leaves alone: nothing has been played since, so it runs free.
@@ -48,21 +48,24 @@ class Baseline:
 
 
 class Played(NamedTuple):
-    """One slot in a precedent."""
+    """One slot of a baseline: its version, and the states before and after it."""
 
     version: Version
     states: States
 
 
 class Rewritten(NamedTuple):
+    """A slot's version before the revision, and the one that replaces it."""
+
     old: Version
     new: Version
 
 
 class Rebase:
-    """`baselines` start just before the plan's first slot. The first is the story as it now stands.
+    """One revision being carried out, slot by slot. It gathers the rewritten slots and the conflicts.
 
-    It is to `take` every slot from there on, and `finish` with the last.
+    `baselines` start just before the plan's first slot. The first is the story as it now stands. Give `take`
+    every slot from there on, and `finish` the last of them.
     """
 
     def __init__(
@@ -102,7 +105,10 @@ class Rebase:
             self._supplied.finish()
 
     def _rebase(self, slot: Slot, wanted: Version, follower: Slot | None, last: bool = False) -> None:
-        """The `follower` is the next move that is left alone. The `last` move ends in the present."""
+        """Work out one slot's new version, and keep it if it differs.
+
+        The `follower` is the next move that is left alone. The `last` move ends in the present.
+        """
         old, played = slot.now, self._follow(slot)
         if isinstance(wanted.command, Command):
             models = played[1:] if self._plan.rewinds else played
@@ -148,7 +154,7 @@ class Rebase:
         return self._system.place(model.states[1]) if in_place else None
 
     def _recorded(self, wanted: Version, like: list[Played], until: Place | None) -> Version | None:
-        """Where a precedent met the same move in the same state, its events hold as they were recorded."""
+        """The version with its recorded events, if a baseline met the same move in the same state."""
         for version, states in like:
             in_time = until is None or until == self._system.place(states[1])
             if not (in_time and _same_move(version, wanted) and states[0] == self.state):
@@ -207,7 +213,10 @@ class Rebase:
         return new
 
     def _pass(self, wanted: Version, until: Place | None) -> Version:
-        """An undone move leaves its turn passed. A round that only it ended is not ended without it."""
+        """The undone version of a move, which leaves its turn passed.
+
+        A round that only this move ended is not ended without it.
+        """
         assert isinstance(wanted.command, Command)
         if until and wanted.command.only_advances and not until.shares_round(self._system.place(self.state)):
             until = None

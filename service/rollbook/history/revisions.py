@@ -1,4 +1,4 @@
-"""The commands that revise history. Each only says how slots should stand: `rebase` does the rest."""
+"""The commands that revise history. Each only says how slots should stand: `rebasing` does the rest."""
 
 from collections.abc import Callable
 from typing import Annotated, ClassVar, NamedTuple
@@ -26,10 +26,11 @@ Cascade = Annotated[
 
 
 class Plan(NamedTuple):
-    """`want` says how a slot should stand. `restores` is the seq whose story the plan brings back, if any.
-    One that `rewinds` keeps nothing of any other.
+    """What a revision asks for: `want` says how each slot should stand.
 
-    `subject` is the move that the GM has asked for by name, which is `amended` if it has a new command.
+    `restores` is the seq whose story the plan brings back, if any. One that `rewinds` keeps nothing of any
+    other. `subject` is the move that the GM has asked for by name, which is `amended` if it has a new
+    command.
     """
 
     want: Callable[[Slot], Version]
@@ -194,7 +195,7 @@ def _reverse(action: Version) -> Plan:
 def _carry(now: Version, source: Version, target: Version) -> Version:
     """Make the change from `source` to `target`, wherever nothing has changed the slot since.
 
-    A screen is relaxed only along with its own command, and never against what has been hidden since.
+    A policy is relaxed only along with its own command, and never against what has been hidden since.
     """
     wanted = replace(now, standing=target.standing) if now.standing == source.standing else now
     relaxes = added_restrictions(target.policy, source.policy) != VisibilityPolicy()

@@ -1,4 +1,4 @@
-"""What in a revision hangs on dice that are new, and so are not yet committed."""
+"""The parts of a revision that depend on new dice, which are not yet committed."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,7 @@ from rollbook_rules.engine.views import touched
 
 
 class Uncertainty:
-    """The `slots` that draw a new die or involve someone in doubt, and the `characters` at stake in them."""
+    """The `slots` that draw a new die or involve an uncertain character, and the `characters` they affect."""
 
     def __init__(self) -> None:
         self.first_die: WantedDie | None = None
@@ -20,7 +20,7 @@ class Uncertainty:
         self.characters: set[str] = set()
 
     def consider(self, slot: int, die: WantedDie | None, events: Iterable[Event], *changes: States) -> None:
-        """`events` and `changes` are those of the slot, both as it was and as it would be."""
+        """Take in the next slot, with its `events` and `changes` both as it was and as it would be."""
         self.first_die = self.first_die or die
         if self.first_die is None:
             return

@@ -1,4 +1,4 @@
-"""What stands between a version and the players: how it is raised, and how one screen tightens another."""
+"""Visibility policies: building a version's, and combining one with another."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -50,7 +50,7 @@ def build_policy(
 def rebuild_policy(
     system: AnySystem, old: VisibilityPolicy, fresh: VisibilityPolicy, states: States, was: States | None
 ) -> VisibilityPolicy:
-    """The screen of a slot that is written anew. It has all of the `fresh` one, and hides what the `old` did.
+    """The policy of a slot that is written anew: all of the `fresh` one, hiding what the `old` one did.
 
     Those who have dropped out of the slot stay in it, since its earlier versions are read through it too.
     `was` is the same move in an earlier story, where there is one.
@@ -79,7 +79,7 @@ def rebuild_policy(
 
 
 def stricter(own: VisibilityPolicy, other: VisibilityPolicy) -> VisibilityPolicy:
-    """A screen, also hiding whatever the other does."""
+    """A policy, also hiding whatever the other does."""
     cast = {
         who: (name, most_concealed(exposure, other.cast[who][1]) if who in other.cast else exposure)
         for who, (name, exposure) in own.cast.items()
@@ -96,7 +96,7 @@ def stricter(own: VisibilityPolicy, other: VisibilityPolicy) -> VisibilityPolicy
 
 
 def added_restrictions(before: VisibilityPolicy, after: VisibilityPolicy) -> VisibilityPolicy:
-    """Only what `after` hides and `before` does not."""
+    """A policy with only what `after` hides and `before` does not."""
     cast = {
         who: (name, exposure)
         for who, (name, exposure) in after.cast.items()
@@ -129,7 +129,7 @@ def _found(who: str, states: States) -> Character | None:
 
 
 def _secret_effects(system: AnySystem, cast: Iterable[str], states: States) -> dict[str, tuple[str, ...]]:
-    """Those that the cast bear after the action, and those that ended in it."""
+    """The secret effects that the cast bear after the action, and those that ended in it."""
     found = {}
     for who in cast:
         before, after = states[0].characters.get(who), states[1].characters.get(who)

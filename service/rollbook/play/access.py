@@ -1,4 +1,4 @@
-"""Tokens, and the seat at the table that one gives: who acts, and who looks on."""
+"""Access to a session: making tokens, and the caller that a token stands for."""
 
 import hashlib
 import secrets
@@ -14,7 +14,10 @@ from rollbook_rules.refusal import Forbidden
 
 
 class Caller(NamedTuple):
-    """`token` is what opened it. `author` is the same, or the player's for whom a bot acts."""
+    """Who a request acts as (`actor`) and reads as (`viewer`).
+
+    `token` is the one that was sent. `author` is the same, or the player's for whom a bot acts.
+    """
 
     token: Token
     author: Token
@@ -23,7 +26,7 @@ class Caller(NamedTuple):
 
     @property
     def sender(self) -> str:
-        """Whose idempotency keys these are. A bot has a set of its own for each token that it acts as."""
+        """The owner of the caller's idempotency keys. A bot has a set for each token that it acts as."""
         return self.token.id if self.author is self.token else f"{self.author.id}/{self.token.id}"
 
     def acting(self) -> Actor:
@@ -50,7 +53,7 @@ def caller_of(token: Token, via: Token | None = None) -> Caller:
 
 
 async def caller_as(database: Database, grant: Grant, view: str) -> Caller:
-    """A role narrows the view. The id of another token takes that token's seat, for the GM's bots."""
+    """The caller for `?as=`. A role narrows the view, and a token's id lets a GM's bot act as it."""
     own = caller_of(grant.token)
     if view in (grant.token.role, grant.token.id):
         return own

@@ -1,4 +1,4 @@
-"""Work that no request waits for."""
+"""Background tasks, which no request waits for, and the hourly clean-up that is one of them."""
 
 import asyncio
 import logging
@@ -9,12 +9,14 @@ from rollbook.refusals import Unavailable
 from rollbook.store import sessions, snapshots
 from rollbook.store.database import Database
 
+CLEAN_UP_SECONDS = 3600
+
 logger = logging.getLogger("rollbook")
 
 
 @contextmanager
 def logging_errors() -> Iterator[None]:
-    """For one round of a loop that has to go on for as long as the process does."""
+    """Log an exception and go on, in a loop that has to last as long as the process does."""
     try:
         yield
     except Exception:
@@ -22,7 +24,7 @@ def logging_errors() -> Iterator[None]:
 
 
 class TaskSet:
-    """Unlike a task group, it lets one task fail without taking the others, or the server, with it."""
+    """A set of background tasks. Unlike in a task group, one may fail without ending the others."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
@@ -43,13 +45,10 @@ class TaskSet:
             logger.error("Background work failed", exc_info=task.exception())
 
 
-PAUSE_SECONDS = 3600
-
-
 async def clean_up_hourly(database: Database) -> None:
-    """Once when the process starts, and then every hour."""
+    """Delete expired sessions and other programs' snapshots, at the start and then every hour."""
     while True:
         with logging_errors(), suppress(Unavailable):
             await sessions.purge_expired(database)
             await snapshots.delete_foreign(database)
-        await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(CLEAN_UP_SECONDS)

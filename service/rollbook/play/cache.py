@@ -1,4 +1,4 @@
-"""A session in this process's memory. It is only a cache: the database has the last word."""
+"""The cache of a session in this process's memory. The database is the authority."""
 
 import asyncio
 
@@ -22,9 +22,11 @@ LONG_GAP = 100
 
 
 class LiveSession:
-    """It starts at seq 0, and catches up like any that is behind. One command at a time holds the `lock`.
+    """One session's cached state, and its subscribers.
 
-    The head moves only while the watchers' tokens are known to work: after a look at them, or by an append
+    It starts at seq 0, and catches up like any that is behind. One command at a time holds the `lock`.
+
+    The head moves only while the subscribers' tokens are known to work: after a look at them, or by an append
     that found `last_revoked` unchanged. So no action reaches a token that was revoked before it.
     """
 
@@ -85,7 +87,7 @@ class LiveSession:
             await self.catch_up()
 
     async def catch_up(self) -> None:
-        """The caller holds the `lock`."""
+        """Move the head to the database's, and publish what came between. The caller holds the `lock`."""
         seq, mark = await self.log.head()
         await self._close_revoked()
         while self.head.seq and 0 < seq - self.head.seq <= LONG_GAP:

@@ -61,7 +61,7 @@ def new_action(
 async def submit(
     service: Service, live: LiveSession, caller: Caller, submission: Submission
 ) -> tuple[Delivery, bool]:
-    """The committed action, and whether an earlier request with the same key had already made it."""
+    """Decide and commit a command. Return its action, and whether a request with the same key had made it."""
     if live.waiting >= service.settings.max_waiting_commands:
         raise TooMany("too_many_commands", f"{live.waiting} commands are already waiting in this session.")
     live.waiting += 1
@@ -133,7 +133,7 @@ async def _decide(live: LiveSession, caller: Caller, submission: Submission) -> 
 async def _decide_move(
     live: LiveSession, command: Command, actor: Actor, author: str
 ) -> tuple[Version, AnyState]:
-    """A move that proves long starts again on a thread. It keeps its dice, or they would be loaded."""
+    """Decide a move. One that proves long starts again on a thread, with the same dice to keep them fair."""
     drawn: list[int] = []
 
     def draw(sides: int) -> int:

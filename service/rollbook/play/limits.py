@@ -1,4 +1,4 @@
-"""What keeps one busy client, or one busy session, from using up what all of them share."""
+"""Limits on rate and concurrency, which keep one client or session from using up what all share."""
 
 import asyncio
 from collections import Counter
@@ -8,14 +8,17 @@ from time import monotonic, thread_time
 
 from rollbook.refusals import TooMany
 
-FLOOD = 10
+LONG_QUEUE = 10
 COSTLY_SECONDS = 0.01
-REST_PER_SECOND = 3
-LONGEST_REST = 1
+PAUSE_PER_BUSY_SECOND = 3
+LONGEST_PAUSE = 1
+
+MAX_LONG_JOBS = 3
+SHORT_JOB_ACTIONS = 5000
 
 
 class RateLimiter:
-    """So many a second, of which `burst_seconds` worth may be spent at once. A rate of 0 has no limit."""
+    """A limit of so many a second, of which `burst_seconds` worth may come at once. 0 is no limit."""
 
     __slots__ = ("_burst", "_cost", "_paid_off")
 
@@ -34,47 +37,47 @@ class RateLimiter:
 
 
 class ConcurrencyLimiter:
-    """A queue for each key, served `width` at a time. A flood waits behind itself, and nobody else does."""
+    """A bounded queue for each key, served `width` at a time, so that a busy key delays only itself."""
 
     def __init__(self, width: int, length: int, code: str, what: str) -> None:
         self._width = width
         self._length = length
         self._refusal = code, f"{length:,} {what} are already waiting. Try again shortly."
-        self._gates: dict[str, asyncio.Semaphore] = {}
+        self._semaphores: dict[str, asyncio.Semaphore] = {}
         self._queued: Counter[str] = Counter()
 
     @asynccontextmanager
     async def acquire(self, key: str = "", throttled: bool = False) -> AsyncIterator[None]:
-        """In a flood, a `throttled` turn that kept the event loop busy is followed by a rest."""
+        """Hold one of the key's places for the block. Raises `TooMany` if its queue is full.
+
+        If the queue is long, a `throttled` block that kept the event loop busy is followed by a pause.
+        """
         if self._queued[key] >= self._length:
             raise TooMany(*self._refusal)
-        if key not in self._gates:
-            self._gates[key] = asyncio.Semaphore(self._width)
-        gate = self._gates[key]
+        if key not in self._semaphores:
+            self._semaphores[key] = asyncio.Semaphore(self._width)
+        semaphore = self._semaphores[key]
         self._queued[key] += 1
         try:
-            await gate.acquire()
+            await semaphore.acquire()
             began = thread_time()
             try:
                 yield
             finally:
                 if (
                     throttled
-                    and self._queued[key] > FLOOD
+                    and self._queued[key] > LONG_QUEUE
                     and (busy := thread_time() - began) > COSTLY_SECONDS
                 ):
-                    rest = min(busy * REST_PER_SECOND, LONGEST_REST)
-                    asyncio.get_running_loop().call_later(rest, gate.release)
+                    pause = min(busy * PAUSE_PER_BUSY_SECOND, LONGEST_PAUSE)
+                    asyncio.get_running_loop().call_later(pause, semaphore.release)
                 else:
-                    gate.release()
+                    semaphore.release()
         finally:
             self._queued[key] -= 1
             if not self._queued[key]:
-                del self._queued[key], self._gates[key]
+                del self._queued[key], self._semaphores[key]
 
-
-MAX_LONG_JOBS = 3
-SHORT_JOB_ACTIONS = 5000
 
 _long_jobs = ConcurrencyLimiter(
     MAX_LONG_JOBS, MAX_LONG_JOBS, "too_busy", "imports, long forks or long totals"
@@ -82,5 +85,8 @@ _long_jobs = ConcurrencyLimiter(
 
 
 def long_job(actions: int | None = None) -> AbstractAsyncContextManager[None]:
-    """Room to work through this many actions, or through a number that is not known."""
+    """Hold one of the process's few places for a job that keeps a connection for long, or raise `TooMany`.
+
+    A job that is known to cover few `actions` needs none.
+    """
     return nullcontext() if actions is not None and actions <= SHORT_JOB_ACTIONS else _long_jobs.acquire()

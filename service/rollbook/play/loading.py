@@ -17,7 +17,7 @@ UNFOLDABLE = (ArithmeticError, AssertionError, AttributeError, LookupError, Type
 
 
 class Loader:
-    """It leaves the snapshots that play would have left. `add` raises one of `UNFOLDABLE` at a bad moment."""
+    """The writer of an imported log. It leaves the snapshots that play would have left."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -27,7 +27,7 @@ class Loader:
         self._slicer = TimeSlicer()
 
     async def add(self, record: Record, size: int) -> None:
-        """`size` is roughly the record's, in bytes."""
+        """Add a record of about `size` bytes. Raises one of `UNFOLDABLE` if its events do not follow."""
         session, large = self._draft.session, size > MANY_BYTES
         if action := record.action():
             await off_loop_if(large, self._rows.add, session, action)

@@ -1,4 +1,4 @@
-"""What a command would do. Nothing here rolls a die or writes a row."""
+"""Previews of what a command would do. Nothing here rolls a die or writes a row."""
 
 import asyncio
 from concurrent.futures import Executor
@@ -49,14 +49,14 @@ async def preview(log: Log, head: Head, caller: Caller, request: Request, thread
     if isinstance(request, Revision):
         caller.require_gm_view("preview a revision")
         supplied = EnteredFaces(request.faces or (), unfinished=True)
-        rebased = await run_rebase(log, head, request, caller, _middling_dice(), supplied)
+        rebased = await run_rebase(log, head, request, caller, _average_dice(), supplied)
         return await on_thread(_revision, log.system, head, rebased, supplied.used)
     assert isinstance(request, Command)
     return await on_thread(_move, log.system, head, caller, request)
 
 
 def asker(caller: Caller, state: AnyState) -> Actor:
-    """Whose question it is. A GM who has narrowed the view asks as a player of every open character."""
+    """The actor of a preview. A GM who has narrowed the view asks as a player of every open character."""
     actor = caller.acting()
     if actor.role == "gm" and not caller.viewer.gm:
         everyone = tuple(c.id for c in state.characters.values() if c.exposure == "open")
@@ -83,8 +83,8 @@ def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> Sh
     return shown
 
 
-def _middling_dice() -> Draw:
-    """Stand-ins that no commit will use. They vary a little, or a tie or a reroll might never end."""
+def _average_dice() -> Draw:
+    """Stand-in dice that no commit will use. They vary a little, or a tie or a reroll might never end."""
     chance = Random(0)
     return lambda sides: sorted([chance.randint(1, sides) for _ in range(9)])[4]
 

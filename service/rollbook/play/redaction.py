@@ -1,4 +1,4 @@
-"""Past states as players may read them now: without what the GM has since amended to be secret or hidden."""
+"""Redacting past states for players, to remove what the GM has since amended to be secret or hidden."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,9 +17,9 @@ from rollbook_rules.shared.encounters import running
 
 
 class Redactor:
-    """It follows the story as it stands at `as_of` beside the one that was, and hides what either does.
+    """A filter for a run of past states, which hides what either their story or the one at `as_of` hides.
 
-    What was hidden and then `undone` is in neither, but its screen tells of it.
+    What was hidden and then `undone` is in neither story, but its policy tells of it.
     """
 
     def __init__(self, log: Log, as_of: Head, revised: AnyState, undone: list[HiddenAndUndone]) -> None:
@@ -31,7 +31,7 @@ class Redactor:
 
     @classmethod
     async def over(cls, log: Log, start: Head, last: int, as_of: Head) -> Redactor | None:
-        """For the states from `start` to the seq `last`. None if no later revision has reached them."""
+        """A redactor for the states from `start` to the seq `last`. None if no revision has reached them."""
         lowest = await log.reach(start.seq + 1, as_of.seq) if start.seq < as_of.seq else None
         if lowest is None or lowest > last:
             return None
@@ -41,7 +41,7 @@ class Redactor:
         return redactor
 
     async def follow(self, entry: Entry, state: AnyState) -> AnyState:
-        """The state after the next action, veiled."""
+        """The state after the next action, redacted."""
         if entry.action.seq > self._as_of.seq:
             self.state = state
         else:

@@ -1,4 +1,4 @@
-"""Reading what a revision needs from the log, and retelling it without holding up other sessions."""
+"""Running a revision: reading the slots that it needs, and rebasing them off the event loop."""
 
 import asyncio
 from typing import NamedTuple
@@ -24,7 +24,7 @@ SLOTS_PER_READ = 100
 
 
 class Rebased(NamedTuple):
-    """`seq` is the action that the revision names, or is found to mean. `first` is its lowest slot."""
+    """A finished rebase. `seq` is the action that the revision means, and `first` is its lowest slot."""
 
     seq: int
     first: int
@@ -113,7 +113,7 @@ def _conflict(conflicts: list[Conflict], rewind: int | None) -> Illegal:
 
 
 def _show_all(versions: tuple[Version, ...]) -> None:
-    """The log is never rewritten, so a version that cannot be shown must fail before it is committed."""
+    """Render the versions, so that one that cannot be shown fails before it is in the log for good."""
     for version in versions:
         for viewer in (GM, SPECTATOR):
             show_events(version, viewer)

@@ -32,6 +32,8 @@ MAX_WAITING_LOOKUPS = 20_000
 
 
 class Service:
+    """What one process's requests share: the database, the caches of tokens and sessions, and the limits."""
+
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings = settings
         self.database = database
@@ -58,7 +60,7 @@ class Service:
         self.odds = ThreadPoolExecutor(2, "odds")
 
     async def identify(self, secret: str) -> tuple[Grant, Caller]:
-        """Each call counts against the token's rate."""
+        """Look a token up by its secret, in the cache if possible. Each call counts against its rate."""
         key, settings = digest(secret), self.settings
         if (known := self._grants.get(key)) is None:
             known = await self._look_up(key)
@@ -88,7 +90,7 @@ class Service:
         return list(self._open.values())
 
     async def disconnect_revoked(self, session: str) -> None:
-        """Close the sockets of revoked tokens: here at once, and elsewhere on the hint."""
+        """Close the sockets of revoked tokens: here at once, and elsewhere once notified."""
         self.notifier.notify(session)
         self._recent.pop(session, None)
         await self.monitor.check([session])

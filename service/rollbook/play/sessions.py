@@ -29,7 +29,7 @@ class CreatedSession(Data):
 async def creating(
     database: Database, connection: Connection, name: str, system: AnySystem, origin: str | None = None
 ) -> AsyncIterator[tuple[CreatedSession, Draft]]:
-    """A session whose log the block fills. It is committed at the end of the block."""
+    """Create a session whose log the block fills. It is committed at the end of the block."""
     session, (token, secret) = secrets.token_hex(8), new_token("gm", "GM")
     async with connection.transaction():
         await sessions.ADD.run(connection, id=session, name=name, system=system.name, origin=origin)
@@ -40,7 +40,7 @@ async def creating(
 async def create(
     database: Database, name: str, system: AnySystem, house_rules: Command | None
 ) -> CreatedSession:
-    """House rules, if any are given, are the first action."""
+    """Create a session. House rules, if any are given, are its first action."""
     async with (
         database.connection() as connection,
         creating(database, connection, name, system) as (created, draft),

@@ -1,4 +1,4 @@
-"""A session's whole history: out to a file, in from one, or into a fork."""
+"""Export, import and fork of a session's whole history."""
 
 from collections.abc import AsyncIterable, AsyncIterator
 from tempfile import TemporaryFile
@@ -39,7 +39,7 @@ async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
 async def import_(
     database: Database, lines: AsyncIterable[tuple[int, bytes]], name: str | None
 ) -> CreatedSession:
-    """`lines` are numbered, and none is blank."""
+    """Create a session from an export's `lines`, which are numbered and not blank."""
     remaining = aiter(lines)
     if (first := await anext(remaining, None)) is None:
         raise refuse_line(1, "the file is empty.")
@@ -51,7 +51,7 @@ async def import_(
         creating(database, connection, name, reader.system) as (created, draft),
     ):
         loader = Loader(draft)
-        async for number, line in _twice(remaining, reader) if reader.looks_ahead else remaining:
+        async for number, line in _after_look_ahead(remaining, reader) if reader.looks_ahead else remaining:
             record = await off_loop_if(len(line) > MANY_BYTES, reader.read, number, line)
             try:
                 await loader.add(record, len(line))
@@ -63,7 +63,7 @@ async def import_(
     return created
 
 
-async def _twice(
+async def _after_look_ahead(
     lines: AsyncIterable[tuple[int, bytes]], reader: ExportReader
 ) -> AsyncIterator[tuple[int, bytes]]:
     """The lines, once the reader has looked ahead at them all."""

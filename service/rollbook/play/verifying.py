@@ -66,7 +66,7 @@ async def _verify(log: Log, head: int, findings: list[str]) -> None:
 
 
 async def _as_it_stood(log: Log, seq: int, slot: int) -> AnyState:
-    """For a snapshot of a story that has been revised since. Those before it have been checked."""
+    """The state that a snapshot should hold, in a story revised since. Earlier ones have been checked."""
     after, state = await snapshots.nearest(log, seq, slot - 1)
     if (mark := await log.mark(seq)) is None:
         raise history_changed()

@@ -10,7 +10,7 @@ from rollbook.settings import Settings
 
 
 class JsonLines(logging.Formatter):
-    """Nothing logs a token on purpose, but an exception may quote one."""
+    """A formatter that writes JSON and strikes out tokens, which an exception may quote."""
 
     def __init__(self, admin_token: str | None) -> None:
         super().__init__()

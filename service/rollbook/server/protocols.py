@@ -10,7 +10,7 @@ MAX_HEAD = 1 << 16
 
 
 class BoundedHttp(HttpToolsProtocol):
-    """uvicorn would go on reading a request's line and headers for as long as they kept coming."""
+    """uvicorn's HTTP protocol, with a limit on a request's line and headers, which it would read for ever."""
 
     _head = 0
 
@@ -23,7 +23,10 @@ class BoundedHttp(HttpToolsProtocol):
 
 
 class DirectWebSocket(WebSocketsSansIOProtocol):
-    """Through ASGI, each socket of a crowd would wake a task, and frame its own copy of one message."""
+    """uvicorn's websocket protocol, with a way to write frames directly.
+
+    Through ASGI, each socket of a crowd would wake a task, and frame its own copy of one message.
+    """
 
     async def run_asgi(self) -> None:
         self.scope["state"]["try_send"] = self.try_send

@@ -35,7 +35,7 @@ CANNOT_START = (CannotStart, BadBackup, ClusterError, UnusableDatabase)
 
 
 def settings_with(**options: Any) -> Settings:
-    """Options from the command line, over those from the environment."""
+    """The settings, with these options from the command line over those from the environment."""
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
@@ -48,7 +48,7 @@ def serve(settings: Settings, demo: bool) -> None:
     workers.exit_on_signals()
     data_dir = _data_dir(settings)
     with listen(settings.host, settings.port) as listener, database(settings) as url:
-        bring_up_to_date(settings, url)
+        upgrade_database(settings, url)
         token_file = None if settings.admin_token else data_dir / "admin-token"
         admin_token = settings.admin_token or _kept_token(data_dir / "admin-token")
         settings = settings.model_copy(update={"database_url": SecretStr(url), "admin_token": admin_token})
@@ -60,10 +60,12 @@ def serve(settings: Settings, demo: bool) -> None:
             print(f"The admin token is in {token_file}", flush=True)
         if demo:
             Thread(target=stage, args=(address, admin_token.get_secret_value()), daemon=True).start()
-        workers.run(settings.model_copy(update={"max_sockets": _make_room(settings.max_sockets)}), listener)
+        workers.run(
+            settings.model_copy(update={"max_sockets": _raise_file_limit(settings.max_sockets)}), listener
+        )
 
 
-def bring_up_to_date(settings: Settings, url: str) -> None:
+def upgrade_database(settings: Settings, url: str) -> None:
     """Migrate the database. The private cluster has nobody else to back it up first."""
     if not settings.database_url and asyncio.run(is_outdated(url)):
         asyncio.run(back_up(url, path := new_backup_path(settings, "before-upgrade")))
@@ -72,7 +74,7 @@ def bring_up_to_date(settings: Settings, url: str) -> None:
 
 
 def new_backup_path(settings: Settings, reason: str) -> Path:
-    """A name in the data folder, for a backup that Rollbook makes unasked."""
+    """A new path in the data folder, for a backup that Rollbook makes unasked."""
     folder = _data_dir(settings) / "backups"
     try:
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -94,7 +96,7 @@ def database(settings: Settings) -> Iterator[str]:
 
 @contextmanager
 def database_in_use(settings: Settings, create: bool = True) -> Iterator[str]:
-    """The same, for a command that may run beside the service and must then leave its cluster running."""
+    """The database's URL, for a command that may run beside the service and leave its cluster running."""
     cluster = _cluster(settings)
     if not settings.database_url and cluster.running():
         yield cluster.url
@@ -113,7 +115,7 @@ def _data_dir(settings: Settings) -> Path:
     return (settings.data_dir or default_data_dir()).expanduser()
 
 
-def _make_room(sockets: int) -> int:
+def _raise_file_limit(sockets: int) -> int:
     """Raise the limit on open files, and say how many of the sockets it leaves room for."""
     files, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = max(files, 2 * sockets + SPARE_FILES)

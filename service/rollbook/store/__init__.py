@@ -1,1 +1,1 @@
-"""Postgres, the only store and the only authority."""
+"""Storage in Postgres, which is the only store and the only authority."""

@@ -1,4 +1,4 @@
-"""A backup is a zip file with its schema's name, and each table's rows as COPY writes them.
+"""Backups: zip files with the schema's name, and each table's rows as COPY writes them.
 
 Unlike pg_dump's, it needs no program that matches the server, and restores into any supported Postgres.
 """
@@ -25,7 +25,7 @@ SCHEMA_FILE = "rollbook-schema"
 
 
 class BadBackup(Exception):
-    """Its message is one line for the operator."""
+    """A backup cannot be read or written. The message is one line for the operator."""
 
 
 class Backup(NamedTuple):
@@ -105,7 +105,7 @@ def flush_folder(folder: Path) -> None:
 
 @contextmanager
 def _new_file(path: Path) -> Iterator[IO[bytes]]:
-    """Only its owner can read it, since it holds every secret of every game."""
+    """Create a file, whole or not at all. Only its owner can read it, since it holds every secret."""
     try:
         if path.exists():
             raise BadBackup(f"{path} already exists.")

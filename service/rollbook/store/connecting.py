@@ -34,7 +34,7 @@ _silent_hosts: TTLCache[Host, float] = TTLCache(maxsize=100, ttl=60)
 
 
 class UnusableDatabase(Exception):
-    """Its message is one line for the operator, with no password in it."""
+    """The database cannot be used. The message is one line for the operator, with no password in it."""
 
 
 async def open_connection(

@@ -58,7 +58,7 @@ _counted = (
     .group_by(_version.c.screen, _measure)
     .subquery()
 )
-# A screen names its whole cast, so it is sent once.
+# A policy names its whole cast, so it is sent once.
 COUNTS = Query(
     select(
         _counted.c.screen,
@@ -71,7 +71,7 @@ COUNTS = Query(
 
 
 class EventCount(NamedTuple):
-    """An event that stands for so many `times` as many."""
+    """A sample event, and how many `times` one like it is in effect."""
 
     policy: VisibilityPolicy
     audience: int
@@ -82,7 +82,10 @@ class EventCount(NamedTuple):
 async def count_events(
     log: Log, fields: Mapping[str, str | None], **where: int | None
 ) -> AsyncIterator[EventCount]:
-    """`fields` has the types to count, each with the field, if any, in which a tally's events must agree."""
+    """Count the events in effect, in groups.
+
+    `fields` has the types to count, each with the field, if any, in which a group's events must agree.
+    """
     counted = {"types": list(fields), "fields": encode(fields), "rewritten": rewritten_events()}
     slicer = TimeSlicer()
     for json, format, *columns in await log.fetch(COUNTS, BULK_SECONDS, **where, **counted):

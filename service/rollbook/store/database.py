@@ -46,6 +46,8 @@ logger = logging.getLogger("rollbook")
 
 
 class Query:
+    """A statement that is compiled once, and run with named values."""
+
     def __init__(self, statement: ClauseElement) -> None:
         compiled: Any = statement.compile(dialect=dialect())  # type: ignore[no-untyped-call]
         self.sql = str(compiled)
@@ -76,19 +78,22 @@ def unavailable() -> Unavailable:
 
 @cached(TTLCache(maxsize=100, ttl=10), key=type)
 def _report(error: Exception) -> None:
-    """Clients are not told the cause, so the log is: each kind at most once in ten seconds."""
+    """Log an outage's cause, which clients are not told: each kind at most once in ten seconds."""
     logger.warning("The database is not available: %r", error)
 
 
 class Database:
-    """Behind a pooler such as PgBouncer, connections are `shared`: they keep no statements or settings."""
+    """A pool of connections, with a watchdog.
+
+    Behind a pooler such as PgBouncer, connections are `shared`: they keep no statements or settings.
+    """
 
     def __init__(self, url: str, size: int = 8) -> None:
         self.url = url
         self.shared = False
         self._size = size
         self._connections: WeakSet[asyncpg.Connection[asyncpg.Record]] = WeakSet()
-        self._watchdog = Watchdog(url, self._hang_up)
+        self._watchdog = Watchdog(url, self._disconnect)
 
     async def __aenter__(self) -> Self:
         probe = await open_connection(self.url, CONNECT_SECONDS)
@@ -96,9 +101,9 @@ class Database:
         self.shared = probe.get_server_pid() != await probe.fetchval("SELECT pg_backend_pid()")
         await probe.close()
         self._pool = await asyncpg.create_pool(
-            connect=self.connect, reset=_keep, min_size=0, max_size=self._size
+            connect=self.connect, reset=_skip_reset, min_size=0, max_size=self._size
         )
-        self._watching = asyncio.create_task(self._watchdog.keep())
+        self._watching = asyncio.create_task(self._watchdog.run())
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -120,7 +125,7 @@ class Database:
         return connection
 
     def require_own_schema(self) -> None:
-        """A migration may give rows a meaning that this program does not know, so it stops serving them."""
+        """Raise `Outdated` after a migration, which may give rows a meaning this program does not know."""
         if (found := self._watchdog.schema) != SCHEMA:
             error = Outdated(f"The database has schema {found}, and this Rollbook runs on {SCHEMA}")
             _report(error)
@@ -142,12 +147,12 @@ class Database:
         async with self.connection() as connection:
             return await query.run(connection, seconds, **values)
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         """Fail every query under way, rather than let each wait out its own time limit."""
         logger.warning("The database has stopped answering")
         for connection in list(self._connections):
             connection.terminate()
 
 
-async def _keep(connection: object) -> None:
-    """No query leaves anything behind, so the round trip of a reset is saved."""
+async def _skip_reset(connection: object) -> None:
+    """Do nothing in place of the pool's reset. No query leaves anything behind, so a round trip is saved."""

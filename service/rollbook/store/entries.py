@@ -39,7 +39,7 @@ def _audiences() -> Any:
 
 
 def _later(slot: ColumnElement[int], seq: ColumnElement[int]) -> ColumnElement[Any]:
-    """The format and the screen of a slot's latest version, if that is later than `seq`."""
+    """The format and the policy of a slot's latest version, if that is later than `seq`."""
     later = revisions.alias()
     written = unindexed(later.c.seq)
     found = select(array([cast(later.c.format, Text), cast(later.c.screen, Text)])).where(

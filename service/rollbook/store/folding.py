@@ -1,4 +1,4 @@
-"""State from the log: the nearest snapshot that still holds, and the events in effect after it."""
+"""Rebuilding state from the log: the nearest snapshot that still holds, and the events after it."""
 
 from sqlalchemy import Integer, Text, bindparam, cast, func, select, text, tuple_
 from sqlalchemy.dialects.postgresql import aggregate_order_by, array

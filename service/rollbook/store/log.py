@@ -90,7 +90,7 @@ COUNT_CHANGING = Query(select(func.count()).select_from(_changing.subquery()))
 
 
 class Check(NamedTuple):
-    """The head's seq, the mark that was asked about, the token last revoked, and any keyed action."""
+    """A check's result: the head's seq, the mark asked about, the token last revoked, any keyed action."""
 
     head: int
     mark: str | None
@@ -112,6 +112,8 @@ class Entry(NamedTuple):
 
 
 class Log:
+    """The reader of one session's log."""
+
     def __init__(self, database: Database, session: str, system: AnySystem) -> None:
         self.database = database
         self.session = session
@@ -142,7 +144,7 @@ class Log:
     async def entries(
         self, seqs: Sequence[int], *, head: int = 0, listing: int = 0, newest_first: bool = False
     ) -> AsyncGenerator[Entry]:
-        """Those of `seqs` that exist, as they stand at `head`, or else as they were first written.
+        """The entries of those `seqs` that exist, as they stand at `head`, or else as first written.
 
         A revision comes with the first `listing` versions that it wrote for each audience.
         """

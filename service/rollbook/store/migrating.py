@@ -32,7 +32,7 @@ RENAME_VERSION_TABLE = f"""
 
 
 def scripts() -> Path:
-    """The wheel carries the migrations inside the package, and a checkout has them at its root."""
+    """The migrations' folder: inside the package in a wheel, and at the root of a checkout."""
     package = Path(str(files("rollbook")))
     return package / "migrations" if (package / "migrations").is_dir() else package.parents[1] / "alembic"
 
@@ -68,7 +68,7 @@ async def require_schema(connection: Connection) -> str:
 
 
 async def require_current_schema(url: str) -> None:
-    """For a command that must not migrate a database which an older program may still be serving."""
+    """Refuse an older schema, for a command that must not migrate what an older program may be serving."""
     async with transaction(url) as connection:
         if (found := await require_schema(connection)) != SCHEMA:
             raise UnusableDatabase(f"The database has the older schema {found}: run rollbook migrate first.")
@@ -81,7 +81,7 @@ async def is_outdated(url: str) -> bool:
 
 
 async def migrate(url: str) -> None:
-    """Any number of processes may call this at once."""
+    """Check the database, and bring it up to this program's schema. Many processes may do so at once."""
     async with transaction(url) as connection:
         if (major := connection.get_server_version().major) < OLDEST_POSTGRES:
             raise UnusableDatabase(
@@ -109,7 +109,7 @@ async def upgrade(connection: Connection, schema: str = SCHEMA) -> None:
 
 
 async def execute_until_no_deadlock(connection: Connection, sql: str) -> None:
-    """Queries take their locks in many orders. Whichever side Postgres picks to fail tries again."""
+    """Run SQL, again if it loses a deadlock. Other queries take their locks in many orders."""
     while True:
         with suppress(asyncpg.DeadlockDetectedError):
             async with connection.transaction():

@@ -1,4 +1,4 @@
-"""Telling other processes which sessions to look at again. A hint may be lost: the poll finds it all."""
+"""NOTIFY between processes, of sessions to look at again. One may be lost: the poll finds it all."""
 
 import asyncio
 import secrets
@@ -14,7 +14,7 @@ from rollbook.store.database import Database, Query, translating_errors
 
 CHANNEL = "rollbook"
 PAUSE_SECONDS = 0.02
-"""Between two hints. NOTIFY takes a lock that every commit in the cluster waits behind."""
+"""Between two notifications. NOTIFY takes a lock that every commit in the cluster waits behind."""
 SESSIONS_PER_NOTIFY = 400
 
 NOTIFY = Query(select(func.pg_notify(CHANNEL, bindparam("payload", type_=Text))))
@@ -30,6 +30,8 @@ MOVED = Query(
 
 
 class Notifier:
+    """The sender and listener of this process's notifications, each of which names many sessions."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._sender = secrets.token_hex(4)
@@ -51,11 +53,11 @@ class Notifier:
                     await self._database.fetch(NOTIFY, payload=payload)
             await asyncio.sleep(PAUSE_SECONDS)
 
-    async def listen(self, hear: Callable[[list[str]], None]) -> None:
+    async def listen(self, on_change: Callable[[list[str]], None]) -> None:
         def on_notify(connection: object, pid: int, channel: str, payload: object) -> None:
             sender, *sessions = str(payload).split(" ")
             if sender != self._sender:
-                hear(sessions)
+                on_change(sessions)
 
         while not self._database.shared:
             with suppress(Unavailable, PostgresError), translating_errors():

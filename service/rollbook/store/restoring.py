@@ -34,7 +34,7 @@ COUNT_UNCONFIRMED = f"""
 
 
 class Restored(NamedTuple):
-    """`saved` is the backup of what was replaced, if anything was."""
+    """The result of a restore. `saved` is the backup of what was replaced, if anything was."""
 
     sessions: int
     unconfirmed_tokens: int
@@ -49,7 +49,10 @@ async def restore(
     replace: Callable[[], Path] | None = None,
     confirm_tokens: bool = False,
 ) -> Restored:
-    """The database is already migrated. `replace` allows replacing, and names a file to save to first."""
+    """Load a backup into a database that is already migrated.
+
+    `replace` allows replacing, and names a file to save to first.
+    """
     names = backup.sessions()
     if session is not None and session not in names:
         raise BadBackup(f"The backup has no session {session!r}. --list shows those that it has.")

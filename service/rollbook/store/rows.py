@@ -1,4 +1,4 @@
-"""Actions to rows and back. A row lists its values in the order of its table's columns."""
+"""Converting actions to rows and back. A row lists its values in the order of its table's columns."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -26,12 +26,14 @@ _AUDIENCES = tuple(Audience)
 
 
 class Idempotency(NamedTuple):
+    """A request's idempotency key, and a digest of its command."""
+
     key: str
     fingerprint: str
 
 
 class Rows(NamedTuple):
-    """Named after the tables."""
+    """Rows to insert, in a list for each of the log's tables."""
 
     actions: list[Row]
     revisions: list[Row]
@@ -92,7 +94,7 @@ def _version(version: Version) -> tuple[object, ...]:
 
 
 def as_records(table: str, rows: list[Row]) -> Iterator[tuple[object, ...]]:
-    """For COPY, which takes each JSON column already encoded."""
+    """The rows as tuples for COPY, which takes each JSON column already encoded."""
     columns = zip(schema.metadata.tables[table].c, zip(*map(astuple, rows), strict=True), strict=True)
     encoded = [
         map(msgspec.json.encode, values) if isinstance(c.type, JSON) else values for c, values in columns

@@ -30,6 +30,8 @@ from rollbook.store.schema import SESSION, actions, events, revisions, unindexed
 
 
 class Filters(NamedTuple):
+    """What a read of the log is narrowed to. None matches anything."""
+
     character: str | None = None
     type: str | None = None
     encounter: int | None = None
@@ -65,7 +67,7 @@ class HiddenAndUndone(NamedTuple):
 
 
 async def hidden_and_undone(log: Log, slot: int, first: int, head: int) -> list[HiddenAndUndone]:
-    """Among the slots up to `slot` that the actions from `first` to `head` have revised."""
+    """The hidden and undone slots up to `slot` that the actions from `first` to `head` revised."""
     found = []
     for number, seq, format, policy, later_format, later in await log.fetch(
         UNDONE_POLICIES, slot=slot, first=first, head=head

@@ -1,4 +1,4 @@
-"""Saved folds of the log. They are only a cache, and serve only the code that made them."""
+"""Snapshots: saved folds of the log. They are only a cache, and serve only the code that made them."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -22,7 +22,7 @@ SNAPSHOT_EVERY = 100
 
 
 def _digest_of_code() -> str:
-    """Of all that turns rows into state: the rules, the upgrade steps, the store and the JSON library."""
+    """A digest of all that turns rows into state: rules, upgrade steps, the store and the JSON library."""
     digest = sha256(msgspec.__version__.encode())
     for package in ("rollbook_rules", "rollbook.history", "rollbook.store"):
         for source in sorted(Path(str(files(package))).rglob("*.py")):
@@ -36,11 +36,11 @@ _slot = bindparam("slot", type_=Integer)
 _ours = snapshots.c.session == SESSION, snapshots.c.program == PROGRAM, snapshots.c.seq <= SEQ
 _revised = select(revisions.c.seq).where(revisions.c.session == SESSION, revisions.c.seq <= SEQ)
 
-_spoiler = _revised.where(revisions.c.seq > snapshots.c.seq, revisions.c.slot <= snapshots.c.slot)
+_invalidating = _revised.where(revisions.c.seq > snapshots.c.seq, revisions.c.slot <= snapshots.c.slot)
 NEAREST = Query(
     select(snapshots.c.slot, snapshots.c.state)
     .where(*_ours, snapshots.c.slot <= _slot)
-    .where(_spoiler.order_by(revisions.c.seq).limit(1).scalar_subquery().is_(None))
+    .where(_invalidating.order_by(revisions.c.seq).limit(1).scalar_subquery().is_(None))
     .order_by(snapshots.c.slot.desc())
     .limit(1)
 )

@@ -93,7 +93,7 @@ def invalid_token(detail: str = "The token is unknown, or has been revoked.") ->
 
 
 async def refusal_of(database: Database, token: str) -> Unauthorized:
-    """Why a token does not work."""
+    """The refusal that says why a token does not work."""
     for erased, confirmed in await database.fetch(STANDING, token=token):
         if erased:
             return invalid_token("The session has been erased. For a while, the host can bring it back.")
@@ -115,7 +115,7 @@ async def add(connection: Connection, session: str, token: Token, digest: bytes)
 
 
 async def grant_for(database: Database, digest: bytes) -> Grant | None:
-    """The token may not work just now: the query that serves a request is what checks that."""
+    """The grant of the token with this digest. The query that serves a request checks that it works."""
     for row in await database.fetch(GRANT, hash=digest):
         return Grant(token=Token(**_fields(row)), session=row["session"], system=row["system"])
     return None
@@ -137,7 +137,7 @@ async def not_working(database: Database, ids: Collection[str]) -> set[str]:
 
 
 async def revoke(database: Database, session: str, token: str) -> bool:
-    """It waits for any append that is under way, and every later one knows of it."""
+    """Revoke a token, if it exists. This waits for any append under way, and every later one knows of it."""
     async with database.connection() as connection, connection.transaction():
         await LOCK_SESSION.run(connection, session=session)
         if revoked := bool(await REVOKE.run(connection, session=session, token=token)):

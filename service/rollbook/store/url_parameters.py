@@ -101,7 +101,7 @@ def refusal(name: str, reason: str) -> UnusableUrl:
 
 
 def parameters_of(url: str) -> Parameters:
-    """What a URL asks for, with its defaults. Raises `UnusableUrl` for what cannot be given."""
+    """The parameters that a URL asks for, with their defaults. Raises `UnusableUrl` for any it cannot."""
     given = with_defaults(written_in(url))
     for name in given:
         if name not in KNOWN:
@@ -117,7 +117,10 @@ def parameters_of(url: str) -> Parameters:
 
 
 def _unknown(name: str, url: str) -> UnusableUrl:
-    """Punctuation can end a password early, so the name is quoted only if it cannot be a part of one."""
+    """The error for an unknown parameter.
+
+    Punctuation can end a password early, so the name is quoted only if it cannot be a part of one.
+    """
     if secret := re.search(rf"(\w*password|\w+_secret)\s*=\s*[^&\s]*[&\s]+{re.escape(name)}\s*=", url):
         return refusal(secret[1], "An unknown parameter follows it: remove that, or escape the punctuation")
     if close := difflib.get_close_matches(name, KNOWN, 1, cutoff=0.8):

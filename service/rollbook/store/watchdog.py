@@ -1,4 +1,4 @@
-"""Watching the database: whether it still answers, and whether another program has migrated it.
+"""The database's watchdog: whether it still answers, and whether another program has migrated it.
 
 One that is down refuses, but a frozen one hangs.
 """
@@ -19,7 +19,10 @@ SLICES = 12
 
 
 class Watchdog:
-    """It asks on a connection of its own, so a slow query or a busy pool is not taken for silence."""
+    """A loop that queries the database each second, and calls `on_silence` if it hangs.
+
+    It has a connection of its own, so a slow query or a busy pool is not taken for silence.
+    """
 
     def __init__(self, url: str, on_silence: Callable[[], None]) -> None:
         self.silent = False
@@ -28,17 +31,17 @@ class Watchdog:
         self._on_silence = on_silence
         self._connection: asyncpg.Connection[asyncpg.Record] | None = None
 
-    async def keep(self) -> None:
+    async def run(self) -> None:
         try:
             while True:
                 self.silent = not await self._answers()
                 if self.silent:
-                    self._hang_up()
+                    self._disconnect()
                     self._on_silence()
                 else:
                     await asyncio.sleep(PAUSE_SECONDS)
         finally:
-            self._hang_up()
+            self._disconnect()
 
     async def _answers(self) -> bool:
         asking = asyncio.create_task(self._ask())
@@ -58,6 +61,6 @@ class Watchdog:
                 self._connection = await open_connection(self._url, 2 * SILENCE_SECONDS)
             self.schema = await self._connection.fetchval(f"SELECT version_num FROM {VERSION_TABLE}")
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         if self._connection:
             self._connection.terminate()

@@ -1,4 +1,4 @@
-"""Appending. Actions that wait in different sessions share one statement, and so one commit."""
+"""Appending to the log. Actions that wait in different sessions share one statement, and so one commit."""
 
 import asyncio
 from collections.abc import Awaitable, Iterator
@@ -30,7 +30,7 @@ BULKY_ROWS = 500
 
 
 def _insert(table: str, condition: str) -> str:
-    """Rows travel as JSON, which msgspec writes several times faster than asyncpg does records."""
+    """SQL to insert rows from JSON, which msgspec writes several times faster than asyncpg does records."""
     columns = ", ".join(metadata.tables[table].c.keys())
     rows = f"json_populate_recordset(CAST(NULL AS {table}), CAST(:{table} AS json)) WITH ORDINALITY AS wanted"
     return f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {rows} WHERE {condition}"
@@ -89,7 +89,7 @@ def _encoded(append: Append, rows: Rows) -> Encoded:
 
 
 class Writer:
-    """It keeps a connection of its own, so that no number of readers can make a command wait."""
+    """The batcher of appends. It has a connection of its own, so that no reader can make a command wait."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -98,7 +98,7 @@ class Writer:
         self._draining: asyncio.Task[None] | None = None
 
     def append(self, append: Append) -> Awaitable[bool]:
-        """Whether the action is now committed. A session has at most one append under way."""
+        """Append an action, and say whether it was committed. A session has at most one append under way."""
         self._database.require_own_schema()
         if len(append.rows.events) + len(append.rows.revisions) > BULKY_ROWS:
             return self._append_alone(append)
@@ -112,7 +112,7 @@ class Writer:
         return won
 
     async def _append_alone(self, append: Append) -> bool:
-        """The action claims its seq, and the rest follows piece by piece in the same transaction."""
+        """Commit a large action by itself: it claims its seq, and the rest follows in one transaction."""
         claim = _encoded(append, Rows(append.rows.actions, [], []))
         async with self._database.connection() as connection:
             with _committing():
@@ -177,7 +177,7 @@ async def _write(connection: Connection, batch: list[Encoded]) -> set[str]:
 
 
 async def copy_in(connection: Connection, rows: Rows) -> None:
-    """Add rows with no questions asked, a few at a time so that other sessions get their turn."""
+    """Insert rows with no checks, a few at a time so that other sessions get their turn."""
     for table, records in rows._asdict().items():
         columns = metadata.tables[table].c.keys()
         for start in range(0, len(records), BULKY_ROWS):

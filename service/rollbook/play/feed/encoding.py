@@ -1,4 +1,4 @@
-"""A committed action on its way out, encoded once for each audience."""
+"""Encoding committed actions for replies and for the feed's frames."""
 
 from collections.abc import Collection, Sequence
 
@@ -25,8 +25,9 @@ encode = msgspec.json.Encoder().encode
 
 
 class Delivery:
-    """It is `large` if encoding it may take long. Then `prepare` must come before any viewer asks for it.
+    """A committed action with the heads around it, which is encoded once for each audience.
 
+    It is `large` if encoding it may take long. Then `prepare` must come before any viewer asks for it.
     `redacted` are the two states for players, if the GM has since hidden something in them.
     """
 
@@ -74,7 +75,7 @@ class Delivery:
         return self._encoded[audience]
 
     def reply_to(self, viewer: Viewer) -> bytes:
-        """Whoever sends a command learns its seq, even when the roll is for the GM's eyes alone."""
+        """The reply to the command's sender, who learns its seq even if the roll is for the GM alone."""
         unseen = {"seq": self.after.seq, "mark": self.after.mark, "events": (), "text": ""}
         return self.seen_by(viewer) or encode(unseen | {"changes": {"characters": {}}})
 

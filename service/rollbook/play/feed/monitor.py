@@ -1,4 +1,4 @@
-"""Looking after watchers: news from other processes, revoked tokens and heartbeats."""
+"""Background checks for the feed: other processes' actions, revoked tokens and heartbeats."""
 
 import asyncio
 from collections.abc import Coroutine, Iterable, Iterator, Mapping
@@ -15,6 +15,8 @@ SESSIONS_PER_CHECK = 200
 
 
 class Monitor:
+    """The loops that keep this process's subscribed sessions up to date, and close dead sockets."""
+
     def __init__(self, database: Database, sessions: Mapping[str, LiveSession], tasks: TaskSet) -> None:
         self._database = database
         self._sessions = sessions
@@ -31,7 +33,7 @@ class Monitor:
         ]
 
     def mark_stale(self, sessions: Iterable[str]) -> None:
-        """These sessions may have changed in another process."""
+        """Queue a check of sessions that may have changed in another process."""
         self._stale.update(sessions)
         self._any_stale.set()
 
@@ -68,7 +70,7 @@ class Monitor:
 
     @contextmanager
     def _tolerating_outages(self, sessions: Iterable[str]) -> Iterator[None]:
-        """Watchers wait for a database that is away. From an outdated process they must go elsewhere."""
+        """Let subscribers wait out a database outage, but close them if this process is outdated."""
         with suppress(Unavailable):
             try:
                 yield

@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from rollbook.play.cache import LiveSession
 
 MAX_BACKLOG = 200
-"""A watcher that falls further behind than this reads from the database."""
+"""A subscriber that falls further behind than this reads from the database."""
 
 PAUSE_PER_SUBSCRIBER = 50e-6
 """After sending to a crowd, leave this long for commands, whose actions then share the next frame."""
 
 
 class Broadcaster:
-    """The sender of one session's new actions to its idle subscribers. Each audience's frames are made once."""
+    """The sender of a session's new actions to its idle subscribers. It frames them once per audience."""
 
     def __init__(self, subscribers: Subscribers) -> None:
         self._subscribers = subscribers
@@ -67,7 +67,7 @@ class Broadcaster:
             subscriber.awake.set()
 
     def start_over(self) -> None:
-        """The session has jumped, so what waits does not lead to its head. Watchers read the database."""
+        """Drop all that waits, since the head has jumped. The subscribers read the database instead."""
         self._unsent.clear()
         for subscriber in self._subscribers.members:
             subscriber.backlog.clear()
@@ -81,7 +81,10 @@ class Broadcaster:
 async def frames(
     live: LiveSession, subscriber: Subscriber, after: int | None, mark: str | None
 ) -> AsyncIterator[bytes]:
-    """The watcher is already in the gallery, and the session is up to date."""
+    """Yield one subscriber's frames: a state, then each later action that the broadcaster does not send.
+
+    The subscriber must already be among the session's, and the session up to date.
+    """
     cursor = opened = live.head
     if after is not None:
         if after <= cursor.seq and mark in (None, await live.log.mark(after)):

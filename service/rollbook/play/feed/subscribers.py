@@ -1,4 +1,4 @@
-"""Those who watch one session, and the actions that wait for each."""
+"""The sockets that follow one session's feed."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,7 +13,11 @@ TrySend = Callable[[tuple[bytes, ...]], bool]
 
 
 class Subscriber:
-    """The socket dies with any of its `tokens`. `try_send` sends it frames at once, if it can take them."""
+    """One socket of the feed. It is closed when any of its `tokens` is revoked.
+
+    `try_send` writes frames to it at once, if it can take them. `idle_at`, `backlog` and `awake` belong to
+    the two senders in `stream`.
+    """
 
     def __init__(self, viewer: Viewer, tokens: frozenset[str], try_send: TrySend | None) -> None:
         self.try_send = try_send
@@ -32,6 +36,8 @@ class Subscriber:
 
 
 class Subscribers:
+    """One session's subscribers in this process."""
+
     def __init__(self) -> None:
         self.members: set[Subscriber] = set()
 
@@ -42,7 +48,7 @@ class Subscribers:
         return {token for subscriber in self.members for token in subscriber.tokens}
 
     def request_heartbeats(self) -> None:
-        """Ask for a heartbeat. A watcher that still owes the last one has stopped reading."""
+        """Ask for a heartbeat. A subscriber that still owes the last one has stopped reading."""
         for subscriber in self.members:
             if subscriber.owed_heartbeat:
                 subscriber.close("stalled")

@@ -1,4 +1,4 @@
-"""The log, read as it happened or as the story now stands."""
+"""Pages of the log, as it happened or as the story now stands."""
 
 from collections.abc import AsyncGenerator
 from typing import NamedTuple
@@ -15,12 +15,15 @@ from rollbook.store.search import Filters, bounds, candidates
 from rollbook_rules.engine.messages import tag_of
 from rollbook_rules.engine.secrecy import Shown, parties
 
+BATCH = 101
+LISTED_IN_A_PAGE = 10
+"""How many revised slots each of a page's actions lists. An action that is read by itself lists more."""
 MAX_PAGE_BYTES = 4 << 20
 """A page ends with the item that takes it past this."""
 
 
 class Page:
-    """`next` is the seq to read on from, and None at the end."""
+    """A page of a reply, bounded in items and bytes. `next` is the seq to read on from, if there is more."""
 
     def __init__(self, limit: int) -> None:
         self.items: list[Raw] = []
@@ -30,7 +33,7 @@ class Page:
         self._last: int | None = None
 
     def has_room(self) -> bool:
-        """Ask when there is another item. If it does not fit, the page points on to it."""
+        """Whether another item fits. Ask only when there is one: if it does not, `next` points on to it."""
         if len(self.items) == self._limit or self._size > MAX_PAGE_BYTES:
             self.next = self._last
         return self.next is None
@@ -40,15 +43,11 @@ class Page:
         self._size, self._last = self._size + len(json), seq
 
 
-BATCH = 101
-LISTED_IN_A_PAGE = 10
-"""How many revised slots each of a page's actions lists. An action that is read by itself lists more."""
-
-
 class LogQuery(NamedTuple):
-    """The `story` leaves out revisions and what they undid, and has the rest as revised.
+    """Which actions to read, and in what order.
 
-    With `passes` it also has the turns that passed in the place of undone moves.
+    The `story` leaves out revisions and what they undid, and has the rest as revised. With `passes` it also
+    has the turns that passed in the place of undone moves.
     """
 
     after: int = 0

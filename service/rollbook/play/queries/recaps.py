@@ -1,4 +1,4 @@
-"""A stretch of the story as it now stands, told for one viewer: what happened, and how things stand."""
+"""Recaps: a range of the story as it now stands, told for one viewer, and how things stand after it."""
 
 from itertools import groupby
 

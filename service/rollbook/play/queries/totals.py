@@ -1,4 +1,4 @@
-"""What each character has rolled, dealt, taken and earned, counting only what the viewer has seen."""
+"""Totals of what each character has rolled, dealt, taken and earned, as far as the viewer has seen."""
 
 from collections import Counter, defaultdict
 
@@ -65,7 +65,7 @@ async def totals(log: Log, head: Head, viewer: Viewer, query: LogQuery) -> dict[
 
 
 def _seen(event: Event, policy: VisibilityPolicy, viewer: Viewer) -> Shown:
-    # A tally has lost its place among the action's events, so its part is that of whoever did it.
+    # A counted event has lost its place in its action, so its part is that of whoever did it.
     subject, other = parties(event)
     doer = subject if isinstance(event, Rolled) else other
     known = known_of(event, policy, viewer, doer if doer in policy.parts else None)

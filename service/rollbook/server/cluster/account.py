@@ -1,4 +1,4 @@
-"""Who Postgres runs as: the caller, or an unprivileged user when the caller is root."""
+"""The system account that Postgres runs as: the caller's, or an unprivileged one for root."""
 
 import os
 import pwd
@@ -19,11 +19,13 @@ DESCRIPTORS = Path("/proc/self/fd")
 
 @dataclass(frozen=True, slots=True)
 class Account:
+    """A user and group, and the means to make folders and run programs as them."""
+
     uid: int
     gid: int
 
     @property
-    def borrowed(self) -> bool:
+    def is_other_user(self) -> bool:
         return self.uid != os.geteuid()
 
     def make_private_folder(self, folder: Path) -> None:
@@ -31,22 +33,22 @@ class Account:
         with suppress(FileExistsError):
             folder.mkdir(mode=0o700)
             folder.chmod(0o700)
-            if self.borrowed:
+            if self.is_other_user:
                 os.chown(folder, self.uid, self.gid, follow_symlinks=False)
-        if not self.has_to_itself(folder):
+        if not self.is_private(folder):
             raise ClusterError(f"{folder} is not a folder private to user {self.uid}")
 
-    def has_to_itself(self, folder: Path) -> bool:
+    def is_private(self, folder: Path) -> bool:
         status = folder.lstat()
         return stat.S_ISDIR(status.st_mode) and status.st_uid == self.uid and not status.st_mode & 0o077
 
     @contextmanager
-    def way_into(self, folder: Path) -> Iterator[tuple[Path, list[int]]]:
+    def path_into(self, folder: Path) -> Iterator[tuple[Path, list[int]]]:
         """Yield a path by which this account reaches its folder, and the descriptors it must inherit.
 
         An open descriptor leads past parents that only root may enter, so no mode has to be loosened.
         """
-        if not self.borrowed:
+        if not self.is_other_user:
             yield folder, []
             return
         if not DESCRIPTORS.is_dir():
@@ -74,9 +76,9 @@ class Account:
                 umask=0o077,
                 pass_fds=inherit,
                 start_new_session=True,
-                user=self.uid if self.borrowed else None,
-                group=self.gid if self.borrowed else None,
-                extra_groups=[] if self.borrowed else None,
+                user=self.uid if self.is_other_user else None,
+                group=self.gid if self.is_other_user else None,
+                extra_groups=[] if self.is_other_user else None,
             )
         except OSError as error:
             raise ClusterError(f"User {self.uid} cannot run {command[0]}: {error.strerror}") from error

@@ -22,7 +22,7 @@ COMPLETE = ".complete"
 
 
 def copies_in(folder: Path) -> list[Path]:
-    """Every copy, whole or not."""
+    """Every copy of Postgres in a folder, whole or not."""
     return [path for path in folder.glob(f"{FIRST_COPY}*") if re.fullmatch(r"postgres-\d+[.\d]*", path.name)]
 
 
@@ -32,7 +32,7 @@ def newest_copy(folder: Path) -> Path | None:
 
 
 def version_of(copy: Path) -> str:
-    """Its version, from the name of the package's record."""
+    """A copy's version, from the name of the package's record."""
     record = next(copy.glob("conda-meta/postgresql-[0-9]*.json"), None)
     return record.name.split("-")[1] if record else str(MAJOR_VERSION)
 
@@ -68,7 +68,7 @@ def remove_if_unused(copy: Path) -> bool:
 
 
 def _is_running(copy: Path) -> bool:
-    """A Postgres outlives a service that is killed, and with it the service's hold."""
+    """Whether a program of this copy runs. Postgres outlives a killed service, and so its hold."""
     commands = (process.info["cmdline"] for process in psutil.process_iter(["cmdline"]))
     programs = (Path(os.path.realpath(command[0])) for command in commands if command)
     return any(program.is_relative_to(copy.resolve()) for program in programs)

@@ -22,7 +22,7 @@ def create_cluster(layout: Layout, programs: Path, account: Account) -> None:
         if unfinished.exists():
             shutil.rmtree(unfinished)
         account.make_private_folder(unfinished)
-        with account.way_into(unfinished) as (folder, descriptors):
+        with account.path_into(unfinished) as (folder, descriptors):
             inherit = [lock, *descriptors]
             account.run([programs / "initdb", "-D", folder, *INITDB_OPTIONS], inherit=inherit)
             account.run(

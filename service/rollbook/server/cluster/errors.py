@@ -1,10 +1,10 @@
-"""The launcher's one error, and how other failures are boiled down to it."""
+"""The private cluster's one error, and the conversion of other failures to it."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-COMPLAINT = re.compile(r"\b(?:FATAL|PANIC|error):\s+(.+)")
+ERROR_LINE = re.compile(r"\b(?:FATAL|PANIC|error):\s+(.+)")
 
 
 class ClusterError(Exception):
@@ -16,14 +16,14 @@ class ClusterError(Exception):
 
 def cause_in(output: str) -> str:
     """Pick the line that explains a failure out of a program's output."""
-    if complaint := COMPLAINT.search(output):
-        return complaint[1]
+    if message := ERROR_LINE.search(output):
+        return message[1]
     lines = output.strip().splitlines()
     return lines[-1] if lines else "it gave no reason"
 
 
 @contextmanager
-def explained(failure: str) -> Iterator[None]:
+def as_cluster_error(failure: str) -> Iterator[None]:
     """Report the system's refusals (a full disk, a missing permission) as a `ClusterError`."""
     try:
         yield

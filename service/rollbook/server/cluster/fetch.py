@@ -35,7 +35,7 @@ async def install(prefix: Path, downloads: Path) -> None:
 
 
 @contextmanager
-def sole_use(first_copy: Path) -> Iterator[Path]:
+def cache_lock(first_copy: Path) -> Iterator[Path]:
     """Wait for any other fetch or update of the cache, and yield a folder for downloads."""
     first_copy.parent.mkdir(parents=True, exist_ok=True)
     downloads = first_copy.with_suffix(".downloads")
@@ -63,7 +63,7 @@ def whole_or_absent(prefix: Path) -> Iterator[None]:
 
 
 def fetch(prefix: Path) -> None:
-    with sole_use(prefix) as downloads:
+    with cache_lock(prefix) as downloads:
         if not (prefix / COMPLETE).exists():
             with whole_or_absent(prefix):
                 asyncio.run(install(prefix, downloads))

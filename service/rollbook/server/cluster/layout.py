@@ -1,4 +1,4 @@
-"""Where a cluster keeps its files, and the address that follows from that."""
+"""The paths of a cluster's files, and the address that follows from them."""
 
 import hashlib
 import os
@@ -30,7 +30,7 @@ def default_data_dir() -> Path:
 
 
 def cache_dir() -> Path:
-    """Where fetched programs live, shared by all of a user's data folders."""
+    """The folder of fetched programs, shared by all of a user's data folders."""
     if os.geteuid() == 0:
         return Path("/var/cache/rollbook")
     return platformdirs.user_cache_path("rollbook")
@@ -38,6 +38,8 @@ def cache_dir() -> Path:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
+    """The paths inside one data folder."""
+
     data_dir: Path
 
     @property
@@ -66,7 +68,7 @@ class Layout:
 
     @property
     def socket_dir(self) -> Path:
-        """The cluster's own folder, unless its path will not do for a socket."""
+        """The socket's folder: the cluster's own, unless its path will not do for a socket."""
         inside = str(self.cluster / SOCKET_NAME)
         if PLAIN_PATH.fullmatch(inside) and len(inside) <= LONGEST_SOCKET_PATH:
             return self.cluster

@@ -1,4 +1,4 @@
-"""A service's ownership of its cluster, from start to stop."""
+"""Starting, restarting and stopping the cluster that a service owns."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from rollbook.server.cluster import postmaster
 from rollbook.server.cluster.account import account_for
 from rollbook.server.cluster.creation import check_version, create_cluster
-from rollbook.server.cluster.errors import ClusterError, explained
+from rollbook.server.cluster.errors import ClusterError, as_cluster_error
 from rollbook.server.cluster.layout import Layout
 from rollbook.server.cluster.liveness import is_alive
 from rollbook.server.cluster.programs import fetched_programs, given_programs
@@ -46,7 +46,7 @@ class Cluster:
     @cached_property
     def bin(self) -> Path:
         """The folder that holds pg_dump, pg_restore and the rest."""
-        with explained("Cannot find Postgres's programs"):
+        with as_cluster_error("Cannot find Postgres's programs"):
             return given_programs(self._postgres_bin) if self._postgres_bin else fetched_programs()
 
     def exists(self) -> bool:
@@ -54,14 +54,14 @@ class Cluster:
 
     def running(self) -> bool:
         """Whether `url` accepts connections, whoever started the cluster. Changes nothing."""
-        with explained(f"Cannot read the data folder {self.data_dir}"):
+        with as_cluster_error(f"Cannot read the data folder {self.data_dir}"):
             if not self.exists():
                 return False
             return postmaster.existing(self._layout, account_for(self._layout.cluster)) is not None
 
     def start(self) -> None:
         """Take the data folder, then make, launch or adopt its cluster. A folder in use is refused."""
-        with explained(f"Cannot use the data folder {self.data_dir}"):
+        with as_cluster_error(f"Cannot use the data folder {self.data_dir}"):
             self._take_folder()
             try:
                 self._postmaster = self._bring_up()
@@ -74,7 +74,7 @@ class Cluster:
         process, self._postmaster = self._postmaster, None
         try:
             if process is not None:
-                with explained(f"Cannot stop the Postgres in {self.data_dir}"):
+                with as_cluster_error(f"Cannot stop the Postgres in {self.data_dir}"):
                     postmaster.halt(self._layout, process, immediate=immediate)
         finally:
             self._release_folder()
@@ -92,16 +92,16 @@ class Cluster:
             thread.join()
 
     def _watch(self, done: Event) -> None:
-        complaint = None
+        message = None
         while not done.wait(WATCH_SECONDS):
             try:
-                with explained(f"Cannot use the data folder {self.data_dir}"):
+                with as_cluster_error(f"Cannot use the data folder {self.data_dir}"):
                     if not is_alive(self._layout):
                         self._launch_again()
-                        complaint = None
+                        message = None
             except ClusterError as error:
-                if complaint != (complaint := str(error)):
-                    logger.error(complaint)
+                if message != (message := str(error)):
+                    logger.error(message)
 
     def _launch_again(self) -> None:
         if self._postmaster is not None:

@@ -33,6 +33,8 @@ ORDERLY_STOP_SECONDS = 15
 
 @dataclass(frozen=True, slots=True)
 class PidFile:
+    """The contents of `postmaster.pid`."""
+
     pid: int
     folder: Path
     ready: bool
@@ -52,7 +54,7 @@ def serving(layout: Layout, account: Account) -> psutil.Process | None:
         return None
     with suppress(FileNotFoundError, ConnectionError, TimeoutError, psutil.NoSuchProcess):
         process = psutil.Process(record.pid)
-        if process.uids().real != account.uid or not account.has_to_itself(layout.socket_dir):
+        if process.uids().real != account.uid or not account.is_private(layout.socket_dir):
             return None
         # A postmaster that was killed leaves "ready" behind in its file.
         with socket.socket(socket.AF_UNIX) as probe:
@@ -93,7 +95,7 @@ def launch(layout: Layout, programs: Path, account: Account) -> psutil.Process:
 
 
 def spawn(layout: Layout, programs: Path, account: Account) -> subprocess.Popen[bytes]:
-    with liveness_lock(layout) as lock, account.way_into(layout.cluster) as (folder, descriptors):
+    with liveness_lock(layout) as lock, account.path_into(layout.cluster) as (folder, descriptors):
         # A copy or a restore may have opened the folder up.
         layout.cluster.chmod(0o700)
         account.make_private_folder(layout.socket_dir)

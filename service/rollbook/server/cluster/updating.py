@@ -18,7 +18,7 @@ from rollbook.server.cluster.copies import (
     remove_if_unused,
     version_of,
 )
-from rollbook.server.cluster.errors import ClusterError, cause_in, explained
+from rollbook.server.cluster.errors import ClusterError, as_cluster_error, cause_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,10 @@ def update(cache: Path) -> Update:
 def _update(cache: Path) -> Update:
     # What root fetches must be readable by the user Postgres runs as.
     os.umask(0o022)
-    with explained(f"Cannot update the Postgres in {cache}"), fetch.sole_use(cache / FIRST_COPY) as downloads:
+    with (
+        as_cluster_error(f"Cannot update the Postgres in {cache}"),
+        fetch.cache_lock(cache / FIRST_COPY) as downloads,
+    ):
         present = newest_copy(cache)
         before = version_of(present) if present else None
         newest = _fetch_newer(cache, before, downloads) or present
