@@ -31,7 +31,9 @@ PATTERNS_IN_WORDS = {
 
 LARGEST = 1_000_000
 
-Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
+Key = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
+Id = Annotated[Key, Meta(extra_json_schema={"x-character": True})]
+"""The key of a character that is in the session."""
 Name = Annotated[str, Meta(min_length=1, max_length=100, pattern=_LINE)]
 Line = Annotated[str, Meta(min_length=1, max_length=500, pattern=_LINE)]
 Text = Annotated[str, Meta(min_length=1, max_length=10_000, pattern=_LINES)]

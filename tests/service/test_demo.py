@@ -8,7 +8,7 @@ import time
 import pytest
 
 from rollbook import demo
-from rollbook_rules.engine.outcomes import Severity
+from rollbook_rules.engine.descriptions import Severity
 from rollbook_rules.refusal import Illegal
 from rollbook_rules.registry import SYSTEMS
 from tests.rules.game import Game

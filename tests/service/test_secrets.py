@@ -46,6 +46,7 @@ def test_of_a_closed_npc_players_see_only_name_health_and_conditions(gm, player)
         "hidden": False,
         "open": False,
         "health": "near death",
+        "system": "phil",
         "severity": 3,
         "conditions": ["near death", "Ablaze"],
     }

@@ -1,16 +1,34 @@
-"""Commands that all games share, and whose fields each game supplies, all of them optional."""
+"""Commands and events that are written once, and of which each game gets a class of its own."""
 
+from functools import cache
 from types import new_class
-from typing import Any, ClassVar, get_type_hints
+from typing import Annotated, Any, ClassVar, get_type_hints
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
-from rollbook_rules.data import Data
+from rollbook_rules.data import Amount, Data, Name
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.refusal import Invalid
 
 
+class Sheet(Data):
+    """What is written down to make a character."""
+
+    name: Name
+    npc: Annotated[bool, Meta(description="Players see only an NPC's name, health and conditions.")] = False
+    hidden: Annotated[bool, Meta(description="Players do not know that it exists.")] = False
+    open: Annotated[bool, Meta(description="Players see this NPC's numbers.")] = False
+
+
+class Tracks(Data):
+    """The fields of a character that change in play, and that the GM may set outright."""
+
+    xp: Amount
+
+
 class Form(Command):
+    """A command whose `blanks` each game fills with fields of its own, all of them optional."""
+
     blanks: ClassVar[tuple[str, ...]] = ()
 
     def given(self) -> dict[str, Any]:
@@ -35,8 +53,20 @@ def fill(form: type[Form], tag: str, blanks: type[Data], example: dict[str, Any]
         "example": example,
         **dict.fromkeys(names, UNSET),
     }
-    title = tag.partition(".")[0].title() + form.__name__
-    return new_class(title, (form,), {"tag": tag}, lambda namespace: namespace.update(body))
+    filled: type[Form] = _subclass(form, tag, body)
+    return filled
+
+
+@cache
+def copy_for(game: str, kind: Any) -> Any:
+    """One game's own subclass of a command or an event that is marked `per_game`."""
+    body = {"__module__": kind.__module__, "__doc__": kind.__doc__}
+    return _subclass(kind, f"{game}.{kind.per_game}", body)
+
+
+def _subclass(base: Any, tag: str, body: dict[str, Any]) -> Any:
+    title = tag.partition(".")[0].title() + base.__name__
+    return new_class(title, (base,), {"tag": tag}, lambda namespace: namespace.update(body))
 
 
 def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

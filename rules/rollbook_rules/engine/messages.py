@@ -1,16 +1,15 @@
 """Commands ask, and events record. A topic's module defines its own, each with a `tag`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_rules.data import Data, Line, Name, Signed
 from rollbook_rules.dice.source import MAX_DRAWS
-
-if TYPE_CHECKING:
-    from rollbook_rules.engine.table import AnyTable
+from rollbook_rules.engine import hints
+from rollbook_rules.engine.descriptions import FollowUp
 
 Visibility = Literal["public", "private", "gm"]
 SecretEffects = Mapping[str, Sequence[str]]
@@ -43,7 +42,7 @@ class Command(Request):
     faces: Annotated[Faces, Meta(description="Physical dice, in the order that they are drawn.")] | None = (
         None
     )
-    overrule: Annotated[bool, Meta(description="GM only: allow a move that the rules forbid.")] = False
+    overrule: Annotated[bool, hints.for_gm("allow a move that the rules forbid.")] = False
     visibility: Annotated[
         Visibility, Meta(description="Who sees the rolls: everyone, the GM and the roller, or the GM.")
     ] = "public"
@@ -54,20 +53,37 @@ class Command(Request):
 
     only_advances: ClassVar[bool] = False
     """Whether all that it does is to move play on."""
+    fare_alone: ClassVar[str | None] = None
+    """A field that lists characters, each of whom fares just as if it were the only one listed.
+
+    Odds then take them one at a time, which is far cheaper, and wrong if one's lot depends on another's.
+    """
+    per_game: ClassVar[str]
+    """In place of a tag, for a class of which each game gets its own copy: `{game}.{per_game}`."""
 
     def resolved(self, state: Any, public: bool = False) -> Self:
         """The command to store: with "whoever's turn it is", as its sender sees that, spelled out."""
         return self
 
-    def decide(self, table: AnyTable) -> None:
-        """Record what happens, or refuse. Any refusal comes before the first roll."""
+    def decide(self, table: Any) -> None:
+        """Record what happens on a `Table`, or refuse. Any refusal comes before the first roll."""
         raise NotImplementedError
+
+    def follow_ups(self, events: Sequence[Event]) -> tuple[FollowUp, ...]:
+        """The calls that the GM may want to make, now that the command has come to these events."""
+        return ()
 
 
 class Event(Data, tag_field="type"):
     """One fact. Its fields' marks say who may see it, and `wording` tells it."""
 
     wording: ClassVar[str] = ""
+    brief: ClassVar[str | None] = None
+    """The wording for a summary, if that has less arithmetic. An empty one leaves the event out."""
+    milestone: ClassVar[str] = ""
+    """The wording of a headline about its subject, such as a new level, if it deserves one."""
+    per_game: ClassVar[str]
+    """As for a `Command`."""
     told_to_gm: ClassVar[bool] = True
     """False if it only gives players the gist of another event, which the GM is told in full."""
     changes_state: ClassVar[bool] = False

@@ -17,11 +17,18 @@ TARGETS_TRIED = 4
 
 
 class Option(Data):
-    """`command` is ready to post once the field named by `aim`, if any, holds its target."""
+    """One move. `command` is ready to post once the field named by `aim`, if any, holds its target.
+
+    Moves of one `group` belong together, each under its `name`. `asks` has the fields that only the user can
+    fill in, for which the command holds a stand-in.
+    """
 
     label: str
+    group: str | None
+    name: str
     command: dict[str, Any]
     aim: str | None
+    asks: tuple[str, ...]
     allowed: bool
     code: str | None = None
     reason: str | None = None
@@ -41,15 +48,24 @@ def options(system: AnySystem, state: AnyState, actor: Actor, character: str) ->
         return None
 
     def judge(candidate: Candidate) -> Option:
-        label, command, aim = candidate
+        label, command, aim, group, asks = candidate
         attempts = [command]
         if aim:
             attempts = [replace(command, **{aim: (t,) if aim == "targets" else t}) for t in targets]
         refusals = [refusal_of(attempt) for attempt in attempts]
         body = {name: value for name, value in msgspec.to_builtins(command).items() if name != aim}
-        if None in refusals or (first := refusals[0]) is None:
-            return Option(label=label, command=body, aim=aim, allowed=True)
-        return Option(label=label, command=body, aim=aim, allowed=False, code=first.code, reason=first.detail)
+        first = None if None in refusals else refusals[0]
+        return Option(
+            label=label,
+            group=group,
+            name=label.removeprefix(group).lstrip(": ") if group else label,
+            command=body,
+            aim=aim,
+            asks=asks,
+            allowed=first is None,
+            code=first.code if first else None,
+            reason=first.detail if first else None,
+        )
 
     table = fresh()
     found = table.controlled(character)

@@ -1,40 +1,29 @@
-"""Outcomes that both games record alike, so that clients, odds and totals need know neither."""
+"""Outcomes that all games record alike, so that clients, odds and totals need know none of them."""
 
-from enum import IntEnum
-from typing import NamedTuple, Self
+from typing import Self
 
+from rollbook_rules.engine.descriptions import Severity
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.secrecy import Own, Public, Shared, Subject, Who
 from rollbook_rules.engine.state import AnyState, Character
 from rollbook_rules.engine.table import AnyTable
 
 
-class Severity(IntEnum):
-    UNHURT = 0
-    HURT = 1
-    SERIOUS = 2
-    CRITICAL = 3
-    DOWN = 4
-    DEAD = 5
-
-
-class Health(NamedTuple):
-    """All that a player learns of a closed NPC's health. The word completes "Ace is ..."."""
-
-    word: str
-    severity: Severity
-
-
 class Tested(Event, tag="tested"):
-    """A roll against a fixed number. `partial` marks a success that the GM may count as partial."""
+    """A roll against a fixed number. `partial` marks a success that the GM may count as partial.
+
+    The roll had to reach `needed` or, if it is `under`, not to pass it.
+    """
 
     character: Own[Subject | None]
     purpose: Own[str]
     success: Own[bool]
     partial: Own[bool] = False
     needed: int | None = None
+    under: bool = False
 
-    wording = "[{partial?}A bare success|{success?}Success|Failure][, needing {needed}]."
+    wording = "[{partial?}A bare success|{success?}Success|Failure][, needing {needed}][{under?} or less]."
+    brief = "[{character}|The roll] [{partial?}barely succeeds|{success?}succeeds|fails]."
 
 
 class Hit(Event, tag="hit"):
@@ -45,6 +34,7 @@ class Hit(Event, tag="hit"):
     defence: Shared[int | None] = None
 
     wording = "{attacker} hits {target}[{critical?} critically][, {attack} against {defence}]."
+    brief = "{attacker} hits {target}[{critical?} critically]."
 
 
 class Missed(Event, tag="missed"):
@@ -54,6 +44,7 @@ class Missed(Event, tag="missed"):
     defence: Shared[int | None] = None
 
     wording = "{attacker} misses {target}[, {attack} against {defence}]."
+    brief = "{attacker} misses {target}."
 
 
 class _Tracked(Event):
@@ -63,7 +54,7 @@ class _Tracked(Event):
     tracks: Own[dict[str, int]]
 
     def apply(self, state: AnyState) -> AnyState:
-        return state.change(self.character, **self.tracks)
+        return state.with_character(state.characters[self.character].with_tracks(self.tracks))
 
     def aftermath(self) -> Self | None:
         return super().aftermath() if self.amount else None

@@ -1,9 +1,9 @@
-"""The state that both games share. Each game subclasses the parts that it adds to."""
+"""The state that all games share. Each game subclasses the parts that it adds to."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from msgspec import to_builtins
+from msgspec import Meta, to_builtins
 from msgspec.structs import replace
 
 from rollbook_rules.data import Data
@@ -61,6 +61,14 @@ class Character(Data):
             replace(self, effects=tuple([e for e in self.effects if e.name not in names])) if names else self
         )
 
+    def with_tracks(self, tracks: dict[str, int]) -> Self:
+        """The character with these numbers, which an event has recorded by the names of their fields."""
+        return replace(self, **tracks)
+
+    def track_of(self, bar: str) -> str:
+        """The track that holds the value of one of its bars, other than the first."""
+        return bar.lower()
+
     def as_written(self) -> dict[str, Any]:
         """Its fields, as its sheet would have them."""
         fields: dict[str, Any] = to_builtins(self)
@@ -81,8 +89,15 @@ class Encounter(Data):
     secrets: dict[str, Visibility] = {}
 
 
+PlayerFaces = Annotated[bool, Meta(description="Players may enter the faces of their own dice.")]
+PlayerBars = Annotated[
+    bool, Meta(description="Players may harm, heal and set the bars of their own characters.")
+]
+
+
 class HouseRules(Data):
-    player_faces: Public[bool] = False
+    player_faces: Public[PlayerFaces] = False
+    player_bars: Public[PlayerBars] = False
 
 
 class Catalogue(Data):
@@ -112,6 +127,11 @@ class State[C: Character, E: Encounter, H: HouseRules, K: Catalogue](Data):
         # One that has been removed may have been hidden.
         found = self.characters.get(character)
         return found.exposure if found else "hidden"
+
+    def name_of(self, character: str | None, public: bool, unknown: str = "Something") -> str:
+        """A character's name, for a sentence that the GM or the public will read."""
+        found = self.characters.get(character or "")
+        return found.name if found and not (public and found.hidden) else unknown
 
 
 AnyState = State[Any, Any, Any, Any]

@@ -1,95 +1,162 @@
-"""What a game gives the engine: its types, its topics, and its answers to the shared commands."""
+"""`RuleSystem`, the one interface of a game: its types, its topics, and its answers to the engine."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 from types import ModuleType
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
-from rollbook_rules.data import Data
+from msgspec.structs import fields
+
+from rollbook_rules.engine.descriptions import Agenda, Bar, Budget, Derived, Health, LineupEntry, SheetSection
+from rollbook_rules.engine.forms import Sheet, Tracks
 from rollbook_rules.engine.messages import Command
-from rollbook_rules.engine.outcomes import Health
-from rollbook_rules.engine.secrecy import Own, Public
 from rollbook_rules.engine.state import AnyState, Catalogue, Character, Encounter, HouseRules
-from rollbook_rules.engine.table import Table
 from rollbook_rules.engine.timing import Place
-from rollbook_rules.shared import clock
-from rollbook_rules.shared.roster import Sheet, Tracks
-
-
-class Bar(Data):
-    """A gauge for a client to draw, full at `maximum`."""
-
-    name: str
-    value: int
-    maximum: int
-
-
-class Derived(Data):
-    """What follows from a character, shown beside its own fields. The first bar is its health."""
-
-    conditions: Public[tuple[str, ...]] = ()
-    bars: Own[tuple[Bar, ...]] = ()
 
 
 class Candidate(NamedTuple):
-    """Something that a character might do. `aim` names the field that still needs a target."""
+    """Something that a character might do.
+
+    `aim` names the field that still needs a target, and `asks` any that need an answer from the user.
+    `group` is a word that several labels begin with, such as "Cast".
+    """
 
     label: str
     command: Command
     aim: Literal["target", "targets"] | None = None
+    group: str | None = None
+    asks: tuple[str, ...] = ()
 
 
-class RuleSystem[C: Character, S: AnyState](ABC):
+class RuleSystem[C: Character, S: AnyState, T](ABC):
+    """A game, over its character, its state and its `Table`. It keeps no state of its own.
+
+    A method that takes `public` answers for players and spectators if that is true, and must then keep out
+    whatever only the GM may know.
+    """
+
     name: ClassVar[str]
+    """What sessions call it, and what its commands' and events' tags begin with."""
     title: ClassVar[str]
-    topics: ClassVar[Sequence[ModuleType]]
+    topics: ClassVar[Sequence[ModuleType]] = ()
     """The modules whose commands and events make up the game."""
 
     state_type: ClassVar[type[AnyState]]
-    character_type: ClassVar[type[Character]]
-    derived_type: ClassVar[type[Derived]]
     sheet_type: ClassVar[type[Sheet]]
-    tracks_type: ClassVar[type[Tracks]]
-    encounter_type: ClassVar[type[Encounter]]
+    tracks_type: ClassVar[type[Tracks]] = Tracks
+    derived_type: ClassVar[type[Derived]] = Derived
     encounter_view_type: ClassVar[type[Encounter]]
-    house_rules_type: ClassVar[type[HouseRules]]
     catalogue: ClassVar[Catalogue]
     """What ships with the game."""
 
-    stats: ClassVar[Sequence[str]]
+    stats: ClassVar[Sequence[str]] = ()
     """What an effect can modify."""
-    round_seconds: ClassVar[int]
-    has_turns: ClassVar[bool]
+    round_seconds: ClassVar[int] = 6
+    has_turns: ClassVar[bool] = False
     examples: ClassVar[dict[str, dict[str, Any]]] = {}
-    """For the commands that take the game's own fields, by name: `add_character` and the like."""
+    """For the docs of the commands that take the game's own fields, by name: `add_character` and the like."""
+
+    @cached_property
+    def character_type(self) -> type[Character]:
+        found: type[Character] = get_args(self._state_fields["characters"])[1]
+        return found
+
+    @cached_property
+    def encounter_type(self) -> type[Encounter]:
+        found: type[Encounter] = get_args(get_args(self._state_fields["encounter"])[0])[0]
+        return found
+
+    @cached_property
+    def house_rules_type(self) -> type[HouseRules]:
+        found: type[HouseRules] = get_args(self._state_fields["house_rules"])[0]
+        return found
+
+    @cached_property
+    def _state_fields(self) -> dict[str, Any]:
+        return {field.name: field.type for field in fields(self.state_type)}
+
+    def all_topics(self) -> Sequence[ModuleType]:
+        return self.topics
 
     def initial_state(self) -> AnyState:
         return self.state_type(house_rules=self.house_rules_type(), catalogue=type(self.catalogue)())
 
+    # Characters
+
     @abstractmethod
-    def build(self, table: Table[C, S], character: str, sheet: Any, previous: C | None) -> C:
+    def build(self, table: T, character: str, sheet: Any, previous: C | None) -> C:
         """Check a sheet and make its character. An edit keeps what happened to `previous`."""
 
-    @abstractmethod
-    def health(self, character: C, house_rules: Any) -> Health: ...
+    def check(self, table: T, character: C) -> None:
+        """Refuse a character whose tracks the GM has set to what cannot be."""
 
-    @abstractmethod
-    def derive(self, character: C, house_rules: Any) -> Derived: ...
-
-    @abstractmethod
     def value(self, character: C, name: str) -> int | None:
         """What `@name` stands for in dice notation. `name` is in lower case."""
+        return None
+
+    def stats_of(self, character: C) -> Sequence[str]:
+        """What an effect on this character can modify."""
+        return self.stats
+
+    def stat_key(self, written: str) -> str:
+        """A stat as `stats_of` would spell it."""
+        return written
+
+    def secret_effects(self, character: C) -> tuple[str, ...]:
+        """The names of the effects on a character that only the GM knows of."""
+        return tuple([effect.name for effect in character.effects if not effect.visible])
+
+    def xp_awarded(self, table: T, character: C) -> None:
+        """After an award."""
+
+    def hiding_changed(self, table: T) -> None:
+        """After a character has been hidden or revealed."""
+
+    def removing(self, table: T, character: C) -> None:
+        """Before a character, already out of any encounter, leaves the session."""
+
+    # Health
 
     @abstractmethod
-    def hurt(self, table: Table[C, S], character: C, amount: int) -> None:
-        """Damage by the GM's word."""
+    def health(self, character: C, house_rules: Any) -> Health:
+        """How the character is, in a word."""
 
     @abstractmethod
-    def heal(self, table: Table[C, S], character: C, amount: int) -> None:
-        """Healing by the GM's word."""
+    def hurt(self, table: T, character: C, amount: int, by: str | None) -> None:
+        """Record damage that no attack dealt, past any armour."""
 
     @abstractmethod
-    def candidates(self, table: Table[C, S], character: C) -> Iterable[Candidate]:
+    def heal(self, table: T, character: C, amount: int, by: str | None) -> None:
+        """Record healing, no further than whole."""
+
+    def rule_against_healing(self, character: C) -> str:
+        """The sentence that refuses to heal the dead."""
+        return f"{character.name} is dead."
+
+    def set_health(self, table: T, character: C, bar: Bar, value: int) -> None:
+        """Take the character's first bar to another value."""
+        if value < bar.value:
+            self.hurt(table, character, bar.value - value, None)
+        else:
+            self.heal(table, character, value - bar.value, None)
+
+    # What clients draw
+
+    @abstractmethod
+    def derive(self, character: C, house_rules: Any) -> Derived:
+        """The character's bars and conditions, and whatever else follows from its fields."""
+
+    def sections(self, character: C, state: S, public: bool) -> Iterable[SheetSection]:
+        """The sheet in words, but for its health, effects and XP. A closed NPC's is never asked for."""
+        return ()
+
+    def budgets(self, character: C) -> tuple[Budget, ...]:
+        """The points that the character's sheet has spent, if the game counts any."""
+        return ()
+
+    @abstractmethod
+    def candidates(self, table: T, character: C) -> Iterable[Candidate]:
         """The buttons to offer, legal now or not: the rules are asked about each."""
 
     @abstractmethod
@@ -97,24 +164,16 @@ class RuleSystem[C: Character, S: AnyState](ABC):
         """The encounter to show. For the `public`, a hidden combatant leaves no gap or marker in it."""
 
     @abstractmethod
+    def lineup(self, state: S, public: bool) -> list[LineupEntry]:
+        """Those in the running encounter, in order. The engine leaves out the hidden."""
+
+    @abstractmethod
+    def agenda(self, state: S, public: bool) -> Agenda:
+        """Where play stands, in or out of an encounter. The engine keeps its `advances` for the GM."""
+
+    @abstractmethod
     def waiting_for(self, state: S, public: bool) -> tuple[str, ...]:
         """Who must act before play can go on."""
-
-    @abstractmethod
-    def phase(self, state: S) -> object:
-        """Where the running round stands: its turn, or its step."""
-
-    @abstractmethod
-    def catch_up(self, table: Table[C, S], until: Place) -> None:
-        """After a repeated action, move play on to where it went the first time. Those on the way pass."""
-
-    def place(self, state: S) -> Place:
-        encounter = state.encounter
-        return Place(encounter.id, encounter.round, self.phase(state)) if encounter else Place()
-
-    def secret_effects(self, character: C) -> tuple[str, ...]:
-        """The names of the effects on a character that only the GM knows of."""
-        return tuple([effect.name for effect in character.effects if not effect.visible])
 
     def conceal(self, state: S, revised: S | None = None, secret_slots: Container[int] = ()) -> S:
         """The state without the secrets that its marks do not cover.
@@ -123,30 +182,32 @@ class RuleSystem[C: Character, S: AnyState](ABC):
         """
         return state
 
-    def check(self, table: Table[C, S], character: C) -> None:
-        """Refuse a character whose tracks the GM has set to what cannot be."""
+    # Encounters and time
 
-    def xp_awarded(self, table: Table[C, S], character: C) -> None:
-        """After an award."""
-
-    def joined(self, table: Table[C, S], characters: Sequence[C]) -> None:
+    def joined(self, table: T, characters: Sequence[C]) -> None:
         """After characters have entered the encounter."""
 
-    def leaving(self, table: Table[C, S], character: C) -> None:
+    def leaving(self, table: T, character: C) -> None:
         """Before a character leaves the encounter."""
 
-    def hiding_changed(self, table: Table[C, S]) -> None:
-        """After a character has been hidden or revealed."""
-
-    def removing(self, table: Table[C, S], character: C) -> None:
-        """Before a character, already out of any encounter, leaves the session."""
-
-    def ending(self, table: Table[C, S]) -> None:
+    def ending(self, table: T) -> None:
         """Before the encounter ends."""
 
-    def pass_time(self, table: Table[C, S], seconds: int, keep_going: bool) -> None:
+    @abstractmethod
+    def pass_time(self, table: T, seconds: int, keep_going: bool) -> None:
         """Move the clock on. A game may stop short for the GM's attention, unless told to keep going."""
-        clock.tick(table, seconds)
+
+    @abstractmethod
+    def phase(self, state: S) -> object:
+        """Where the running round stands: its turn, or its step."""
+
+    @abstractmethod
+    def catch_up(self, table: T, until: Place) -> None:
+        """After a repeated action, move play on to where it went the first time. Those on the way pass."""
+
+    def place(self, state: S) -> Place:
+        encounter = state.encounter
+        return Place(encounter.id, encounter.round, self.phase(state)) if encounter else Place()
 
 
-AnySystem = RuleSystem[Any, Any]
+AnySystem = RuleSystem[Any, Any, Any]

@@ -1,14 +1,16 @@
 """What a command is decided with: the state so far, the sender, the dice, and the record."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from msgspec.structs import replace
 
 from rollbook_rules.dice.breakdown import Breakdown
 from rollbook_rules.dice.kinds import Die
+from rollbook_rules.dice.notation import Expression
 from rollbook_rules.dice.source import Dice, Throw
 from rollbook_rules.engine.capacity import require_capacity
+from rollbook_rules.engine.forms import copy_for
 from rollbook_rules.engine.messages import (
     Actor,
     Command,
@@ -23,11 +25,9 @@ from rollbook_rules.engine.messages import (
 )
 from rollbook_rules.engine.secrecy import Own, Shared, Subject, Who
 from rollbook_rules.engine.state import AnyState, Character
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.timing import Place
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
-
-if TYPE_CHECKING:
-    from rollbook_rules.engine.system import AnySystem
 
 UNNAMED = "modifier"
 
@@ -36,7 +36,7 @@ class Rolled(Event, tag="rolled"):
     """`opposed` holds the modifiers that come from the numbers of the character `against`.
 
     `entered` marks physical dice, and `late` dice first rolled when history was revised.
-    Only the command `roll` gives a `breakdown`.
+    Only dice that were written in notation give a `breakdown`.
     """
 
     character: Own[Subject | None]
@@ -55,6 +55,7 @@ class Rolled(Event, tag="rolled"):
         "[{character} rolls|Rolled] {dice}[ ({purpose})][: {breakdown}|: {faces}]"
         "[, {modifiers}][, {opposed}][ = {total}]."
     )
+    brief = "[{character} rolls|Rolled] [{total}|{dice}][ for {purpose}]."
 
     def without_effects(self, secret: SecretEffects) -> Self:
         names = secret.get(self.character or "", ())
@@ -69,6 +70,7 @@ class Overruled(Event, tag="overruled"):
     rule: str
 
     wording = "The GM overrules: {rule}"
+    brief = ""
 
 
 class TooManyEvents(Exception):
@@ -81,8 +83,9 @@ class Judged[T: Hashable](NamedTuple):
 
 
 class Table[C: Character, S: AnyState]:
-    """A `repeated` action is one that has been played before. Its place in the order is not judged again.
+    """The setting of one decision. It gives the rules their characters and dice, and takes their events.
 
+    A `repeated` action is one that has been played before. Its place in the order is not judged again.
     With `until`, the action takes play to that place, and no further, whatever its outcome.
     """
 
@@ -144,6 +147,11 @@ class Table[C: Character, S: AnyState]:
             raise TooManyEvents
         self.events.append(event)
         self.state = event.apply(self.state)
+
+    def own[M: Command | Event](self, kind: type[M]) -> type[M]:
+        """This game's copy of a class that is marked `per_game`."""
+        copy: type[M] = copy_for(self.system.name, cast(Any, kind))
+        return copy
 
     def character(self, character: str, field: str = "character") -> C:
         """A character that the sender named. To a player, a hidden one does not exist."""
@@ -208,7 +216,8 @@ class Table[C: Character, S: AnyState]:
         """Roll, and `read` the outcome from the total and the last face.
 
         What follows may depend on the outcome alone, and only copy the total into events. Odds rely
-        on that: they follow one throw for each outcome.
+        on that: they follow one throw for each outcome. They are quicker if `read` is no closure, but a plain
+        function or a callable `Data`.
 
         A purpose that holds a name needs a `kind`, which takes its place in the keys of the dice.
         """
@@ -228,6 +237,7 @@ class Table[C: Character, S: AnyState]:
                 total=total,
                 entered=throw.entered,
                 late=throw.late,
+                breakdown=breakdown_of(die, throw.faces),
             )
         )
         return Judged(read(total, throw.faces[-1] if throw.faces else 0), total)
@@ -267,6 +277,11 @@ class Table[C: Character, S: AnyState]:
 
 
 AnyTable = Table[Any, Any]
+
+
+def breakdown_of(die: Die, faces: Sequence[int]) -> Breakdown | None:
+    """How an expression came out. Other dice have no breakdown, nor has a throw that odds only suppose."""
+    return die.explain(faces) if type(die) is Expression and (faces or not die.has_dice) else None
 
 
 def _total(total: int, last_face: int) -> int:

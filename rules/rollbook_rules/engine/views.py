@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
+from rollbook_rules.engine.descriptions import Agenda, LineupEntry
 from rollbook_rules.engine.secrecy import Shown, project
 from rollbook_rules.engine.state import AnyState, Character, Encounter, time_of
 from rollbook_rules.engine.system import AnySystem
@@ -20,6 +21,7 @@ def show_character(
         shown |= project(derived, state.exposure, character.exposure == "open") or {}
     else:
         shown = asdict(character) | asdict(derived)
+    shown["system"] = system.name
     shown["health"], shown["severity"] = system.health(character, state.house_rules)
     if character.effects:
         shown["conditions"] += tuple(effect.name for effect in character.effects if effect.visible)
@@ -38,7 +40,18 @@ def show_surroundings(system: AnySystem, state: AnyState, public: bool) -> Shown
     waiting = system.waiting_for(state, public)
     shown["waiting_for"] = tuple(w for w in waiting if state.exposure(w) != "hidden") if public else waiting
     shown["time"] = time_of(state.clock)
+    shown["lineup"], shown["agenda"] = _lineup_and_agenda(system, state, public)
     return shown
+
+
+def _lineup_and_agenda(system: AnySystem, state: AnyState, public: bool) -> tuple[list[LineupEntry], Agenda]:
+    lineup = system.lineup(state, public) if state.encounter else []
+    agenda = system.agenda(state, public)
+    if not public:
+        return lineup, agenda
+    active = tuple([who for who in agenda.active if state.exposure(who) != "hidden"])
+    seen = [entry for entry in lineup if state.exposure(entry.character) != "hidden"]
+    return seen, replace(agenda, active=active, advances=())
 
 
 def _with_secrets(shown: Encounter, encounter: Encounter, public: bool) -> Encounter:
@@ -49,7 +62,7 @@ def _with_secrets(shown: Encounter, encounter: Encounter, public: bool) -> Encou
 def show_state(system: AnySystem, state: AnyState, public: bool) -> Shown:
     views = ((c.id, show_character(system, state, c, public)) for c in state.characters.values())
     characters = {character: view for character, view in views if view is not None}
-    return {"characters": characters, **show_surroundings(system, state, public)}
+    return {"system": system.name, "characters": characters, **show_surroundings(system, state, public)}
 
 
 def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: bool) -> Shown:

@@ -7,10 +7,10 @@
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from string import Formatter
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.secrecy import marks_of
@@ -33,6 +33,11 @@ def span(seconds: int) -> str:
     return " ".join(parts) or "no time"
 
 
+def signed_terms(terms: Iterable[tuple[str, int]]) -> str:
+    """Such as "AT +2, PA -1". Those that are zero are left out."""
+    return ", ".join(f"{name} {value:+}" for name, value in terms if value)
+
+
 def _plain(value: object) -> str:
     return ", ".join(map(str, value)) if type(value) is tuple else str(value)
 
@@ -53,41 +58,64 @@ def _who(value: str | tuple[str, ...] | None, names: Names, opening: bool) -> st
 
 
 @cache
-def teller_of(kind: type[Event]) -> Teller:
-    """What makes the event's sentence, which is empty if it has no wording.
+def teller_of(kind: type[Event], which: Literal["wording", "brief", "milestone"] = "wording") -> Teller:
+    """The function that makes one of an event's sentences, which is empty if the event has none."""
+    references = marks_of(kind).references
+    segments = [
+        [_phrase(template, references, optional=position % 2 == 1) for template in segment.split("|")]
+        for position, segment in enumerate(re.split(r"\[(.*?)\]", getattr(kind, which) or ""))
+        if segment
+    ]
 
-    Reading a template for each event was a seventh of a command's bytecode, so it is compiled, as a
-    dataclass's methods are. Only the template goes into the source, and never a value.
+    def tell(fields: Mapping[str, Any], names: Names) -> str:
+        text, get = "", fields.get
+        for alternatives in segments:
+            for conditions, needed, pieces in alternatives:
+                if (conditions and not all(map(get, conditions))) or (needed and _lacks(get, needed)):
+                    continue
+                for literal, field, style in pieces:
+                    text += literal
+                    if field:
+                        text += style(get(field)) if style else _who(get(field), names, not text)
+                break
+        return text
+
+    return tell
+
+
+def fields_in(template: str) -> set[str]:
+    """The fields that a wording names. It raises `ValueError` if the braces or a style are wrong."""
+    parts = [(field, style) for _, field, style, _ in Formatter().parse(template) if field is not None]
+    if unknown := [style for _, style in parts if style not in STYLES]:
+        raise ValueError(f"there is no style {unknown[0]}")
+    return {field.removesuffix("?") for field, _ in parts}
+
+
+class _Phrase(NamedTuple):
+    """One alternative. It is said if its `conditions` are true and its `needed` fields are filled.
+
+    Each piece is some text, and then perhaps a field in its style. A character's id has no style.
     """
-    lines = ["def tell(fields, names):", "get, text = fields.get, ''"]
-    for position, segment in enumerate(re.split(r"\[(.*?)\]", kind.wording)):
-        for number, template in enumerate(segment.split("|")):
-            conditions, steps = _phrase(template, marks_of(kind).references, optional=position % 2 == 1)
-            lines.append(f"{'elif' if number else 'if'} {' and '.join(conditions)}: {'; '.join(steps)}")
-    scope: dict[str, Any] = {"STYLES": STYLES, "who": _who}
-    exec("\n    ".join([*lines, "return text"]), scope)
-    teller: Teller = scope["tell"]
-    return teller
+
+    conditions: list[str]
+    needed: list[str]
+    pieces: list[tuple[str, str | None, Callable[[Any], str] | None]]
 
 
-def _phrase(template: str, references: tuple[str, ...], optional: bool) -> tuple[list[str], list[str]]:
-    """In Python: what must hold for the phrase to be said, and the steps that say it."""
-    conditions, steps = ["True"], ["pass"]
+def _phrase(template: str, references: tuple[str, ...], optional: bool) -> _Phrase:
+    phrase = _Phrase([], [], [])
     for literal, field, style, _ in Formatter().parse(template):
-        if literal:
-            steps.append(f"text += {literal!r}")
-        if not field:
-            continue
-        value = f"get({field.removesuffix('?')!r})"
-        if field.endswith("?"):
-            conditions.append(value)
-            continue
-        if optional:
-            conditions.append(f"{value} not in (None, (), '')")
-        if field in references:
-            steps.append(f"text += who({value}, names, not text)")
-        elif style:
-            steps.append(f"text += STYLES[{style!r}]({value})")
-        else:
-            steps.append(f"text += STYLES[''](value) if type(value := {value}) is tuple else str(value)")
-    return conditions, steps
+        if field and field.endswith("?"):
+            phrase.conditions.append(field.removesuffix("?"))
+            field = None
+        elif field and optional:
+            phrase.needed.append(field)
+        phrase.pieces.append((literal, field, None if field in references else STYLES[style or ""]))
+    return phrase
+
+
+def _lacks(get: Callable[[str], Any], needed: list[str]) -> bool:
+    for field in needed:  # noqa: SIM110 - a generator takes three times as long, in every sentence
+        if get(field) in (None, (), ""):
+            return True
+    return False

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import NamedTuple
 
+from rollbook_rules.data import Data
 from rollbook_rules.dice.chances import Budget, Chances
 from rollbook_rules.dice.distribution import falls
 from rollbook_rules.dice.kinds import Die
@@ -23,20 +24,19 @@ class Fork(NamedTuple):
 
 
 class Forks:
-    """Works each fork out once."""
+    """The forks of one search. One is kept only if its `read` is a value, which must always read alike."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._falls: dict[Die, tuple[Chances[tuple[int, int]], float]] = {}
-        # Each entry holds on to what its key names by `id`, so that no other object can take that id.
-        self._known: dict[Hashable, tuple[Fork, list[object]]] = {}
+        self._known: dict[tuple[Die, Read, int], Fork] = {}
 
     def of(self, die: Die, read: Read, bonus: int) -> Fork:
-        ingredients = _ingredients(read)
-        key = die, bonus, *map(id, ingredients)
-        if key not in self._known:
-            self._known[key] = self._group(die, read, bonus), ingredients
-        return self._known[key][0]
+        if not _is_a_value(read):
+            return self._group(die, read, bonus)
+        if (key := (die, read, bonus)) not in self._known:
+            self._known[key] = self._group(*key)
+        return self._known[key]
 
     def _group(self, die: Die, read: Read, bonus: int) -> Fork:
         if die not in self._falls:
@@ -54,9 +54,8 @@ class Forks:
         return Fork(sorted(outcomes, reverse=True), error > 0)
 
 
-def _ingredients(read: Read) -> list[object]:
-    """A closure is made anew in each branch, but the same code on the same frozen data reads alike."""
-    if not isinstance(read, FunctionType):
-        return [read]
-    enclosed = [cell.cell_contents for cell in read.__closure__ or ()]
-    return [read.__code__, read.__defaults__, read.__kwdefaults__, *enclosed]
+def _is_a_value(read: object) -> bool:
+    """Whether it is frozen data, or a function that holds nothing. What a closure holds may change."""
+    if isinstance(read, FunctionType):
+        return not (read.__closure__ or read.__defaults__ or read.__kwdefaults__)
+    return isinstance(read, Data)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Literal
 
-from rollbook_rules.engine.outcomes import Healed, HealthChanged, Hit, Missed, Severity, Tested, Wounded
+from rollbook_rules.engine.descriptions import Severity
+from rollbook_rules.engine.outcomes import Healed, HealthChanged, Hit, Missed, Tested, Wounded
 from rollbook_rules.engine.state import AnyState
 from rollbook_rules.engine.table import AnyTable, Rolled
 from rollbook_rules.refusal import Forbidden

@@ -133,9 +133,10 @@ _OF_TESTS: tuple[Kind, ...] = ("tests", "passes", "partials")
 
 
 def _explore(table: AnyTable, command: Command, reckoner: Reckoner) -> tuple[_Known, float]:
-    """A command's `targets` each fare as they would alone, so they are explored one at a time."""
-    targets: tuple[str, ...] = getattr(command, "targets", ())
-    parts = [(replace(command, targets=(target,)), target) for target in targets] or [(command, "")]
+    """The chances of each measure, and their error. Those who fare alone are explored one at a time."""
+    field = command.fare_alone or ""
+    targets: tuple[str, ...] = getattr(command, field, ())
+    parts = [(replace(command, **{field: (target,)}), target) for target in targets] or [(command, "")]
     measures: dict[Measure, Chances[int]] = {}
     error, steps, forks = 0.0, float(SEARCH_STEPS), Forks(reckoner.budget)
     for done, (part, target) in enumerate(parts):

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.data import Id, Name
+from rollbook_rules.data import Name
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.engine.wording import count
@@ -40,7 +41,7 @@ class AttemptsSpent(Event, tag="phil.attempts_spent"):
 class SpendAttempts(Command, tag="phil.advance"):
     """Spend the attempts of the earliest level that has any. Dice: primary, secondary, then each skill."""
 
-    character: Id
+    character: Doer
     primary: Attribute | None = None
     secondary: Attribute | None = None
     skills: Annotated[

@@ -16,7 +16,7 @@ from rollbook_rules.phil.melee import STROKES, Attack
 from rollbook_rules.phil.raising_skills import Side, SkillAttempt, is_for_a_weapon
 from rollbook_rules.phil.skill_rolls import UseSkill
 from rollbook_rules.phil.state import PhilTable
-from rollbook_rules.phil.turns import EndTurn
+from rollbook_rules.turns.holding import end_turn
 
 SHIELD_LABELS: dict[ShieldUse, str] = {
     "parry": "Parry with the shield",
@@ -29,8 +29,7 @@ def candidates(table: PhilTable, character: PhilCharacter) -> Iterator[Candidate
     who = character.id
     for style in STROKES:
         yield Candidate(style.title(), Attack(attacker=who, target=who, style=style), "target")
-    if encounter := table.state.encounter_of(who):
-        yield Candidate("End turn", EndTurn(character=who, round=encounter.round))
+    yield from end_turn(table, character)
     # A player who runs a closed NPC must not read its sheet off its buttons.
     if table.is_gm or character.exposure == "open":
         yield from _from_the_sheet(table, character)
@@ -41,17 +40,22 @@ def _from_the_sheet(table: PhilTable, character: PhilCharacter) -> Iterator[Cand
     yield from _spells(table, character)
     for weapon in character.weapons:
         if weapon.name != character.ready:
-            yield Candidate(f"Take up {weapon.name}", ChangeWeapon(character=who, weapon=weapon.name))
+            yield Candidate(
+                f"Take up {weapon.name}", ChangeWeapon(character=who, weapon=weapon.name), group="Take up"
+            )
     for use, label in SHIELD_LABELS.items():
         if character.shield and use != character.shield_use:
             yield Candidate(label, SetShield(character=who, use=use))
     for skill in character.skills:
         if skill.kind != "supplemental":
-            yield Candidate(f"Roll {skill.name}", UseSkill(character=who, skill=skill.name))
+            yield Candidate(f"Roll {skill.name}", UseSkill(character=who, skill=skill.name), group="Roll")
     if character.advances:
         yield from _attempts(character)
     if character.tp_due and table.is_gm:
-        yield from (Candidate(f"Grant {tp} TP", GrantTp(character=who, amount=tp)) for tp in TP_PER_LEVEL)
+        yield from (
+            Candidate(f"Grant {tp} TP", GrantTp(character=who, amount=tp), group="Grant")
+            for tp in TP_PER_LEVEL
+        )
 
 
 def _spells(table: PhilTable, caster: PhilCharacter) -> Iterator[Candidate]:
@@ -62,7 +66,7 @@ def _spells(table: PhilTable, caster: PhilCharacter) -> Iterator[Candidate]:
         for choice in choices:
             label = f"Cast {spell.name}" + (f" ({choice})" if choice else "")
             command = Cast(caster=caster.id, spell=spell.name, choice=choice)
-            yield Candidate(label, command, None if spell.reach == "self" else "targets")
+            yield Candidate(label, command, None if spell.reach == "self" else "targets", "Cast")
 
 
 def _attempts(character: PhilCharacter) -> Iterator[Candidate]:
@@ -71,12 +75,11 @@ def _attempts(character: PhilCharacter) -> Iterator[Candidate]:
         for attribute in SHORT:
             if attribute != "magic":
                 command = SpendAttempts(character=who, primary=attribute, secondary=attribute)
-                yield Candidate(f"Raise {attribute} with both attempts", command)
+                yield Candidate(f"Raise {attribute} with both attempts", command, group="Raise")
         return
     for skill in character.skills:
         for side in get_args(Side) if is_for_a_weapon(character, skill) else [None]:
             label = f"Raise {skill.name}" + (f" ({side.upper()})" if side else "")
-            yield Candidate(
-                label, SpendAttempts(character=who, skills=(SkillAttempt(name=skill.name, to=side),))
-            )
+            command = SpendAttempts(character=who, skills=(SkillAttempt(name=skill.name, to=side),))
+            yield Candidate(label, command, group="Raise")
     yield Candidate("Forgo this level's attempts", SpendAttempts(character=who, forgo=True))

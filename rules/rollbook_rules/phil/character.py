@@ -5,13 +5,15 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from rollbook_rules.data import LARGEST, Data
+from rollbook_rules.engine.descriptions import Budget
 from rollbook_rules.engine.secrecy import Own
-from rollbook_rules.engine.state import Character
 from rollbook_rules.phil.attributes import SHORT, Attribute
-from rollbook_rules.phil.gear import Armour, Shield, ShieldUse, Weapon
+from rollbook_rules.phil.gear import Armour, Shield, ShieldUse, Weapon, with_weapon
 from rollbook_rules.phil.sheet import HUMAN, MEDIUM, StatLine
 from rollbook_rules.phil.skills import Skill, key_of
 from rollbook_rules.phil.spells import Spell
+from rollbook_rules.shared.effects import bonus
+from rollbook_rules.turns.state import Combatant
 
 STARTING_TP = 20
 
@@ -24,6 +26,12 @@ class Points(Data):
     skills_spent: float
     skills_available: int
 
+    def budgets(self) -> tuple[Budget, ...]:
+        return (
+            Budget(name="attribute points", spent=self.attributes_spent, available=self.attributes_available),
+            Budget(name="skill points", spent=self.skills_spent, available=self.skills_available),
+        )
+
 
 class Advance(Data):
     """What is left of one level's attempts. Skill attempts are counted once the attribute rolls are made."""
@@ -33,7 +41,7 @@ class Advance(Data):
     ranks_gained: dict[str, int] = {}
 
 
-class PhilCharacter(Character):
+class PhilCharacter(Combatant):
     """`ready` names the weapon in hand, and `tp_due` counts the levels whose TP the GM has yet to give."""
 
     level: Own[int] = 1
@@ -82,6 +90,17 @@ class PhilCharacter(Character):
         if self.stat_line:
             return self.stat_line.initiative
         return self.attributes["agility"] + self.attributes["courage"]
+
+    @property
+    def tie_breaker(self) -> int:
+        return self.base_initiative
+
+    @property
+    def initiative_from_effects(self) -> int:
+        if not self.effects:
+            return 0
+        on_weapon = bonus(self, with_weapon("initiative", self.ready)) if self.ready else 0
+        return bonus(self, "initiative") + on_weapon
 
     @property
     def is_down(self) -> bool:

@@ -128,4 +128,5 @@ def _refuse(table: PhilTable, mistakes: list[Fault], breaches: list[Fault], poin
             table.forbid("invalid_sheet", breach.detail)
     except Illegal:
         mistakes = breaches + mistakes
-    refuse_faults("invalid_sheet", mistakes, overrulable=overrulable, points=points)
+    budgets = points.budgets() if points else ()
+    refuse_faults("invalid_sheet", mistakes, overrulable=overrulable, points=points, budgets=budgets)

@@ -1,10 +1,13 @@
 """How well a blow or a spell lands, and what a critical multiplies its damage by."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
 from msgspec import Meta
 
+from rollbook_rules.engine.descriptions import FollowUp, FollowUpChoice
+from rollbook_rules.engine.hints import for_gm
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.outcomes import Hit, Missed
 from rollbook_rules.engine.secrecy import Own, Shared, Subject, Who
@@ -13,7 +16,20 @@ from rollbook_rules.phil.state import PhilTable
 
 USUAL_MULTIPLIER = 4
 
-Multiplier = Annotated[int, Meta(ge=1, le=100, description="GM only: what a critical multiplies damage by.")]
+Multiplier = Annotated[int, Meta(ge=1, le=100), for_gm("what a critical multiplies damage by.")]
+
+
+CALL = FollowUp(
+    title="Call a critical",
+    choices=tuple(
+        FollowUpChoice(label=f"\N{MULTIPLICATION SIGN}{n}", changes={"critical": n}) for n in (2, 3, 4)
+    ),
+)
+
+
+def follow_ups(named: int | None, events: Sequence[Event]) -> tuple[FollowUp, ...]:
+    """The GM may name a multiplier for any hit that has none yet."""
+    return (CALL,) if not named and Hit in map(type, events) else ()
 
 
 class Degree(IntEnum):
@@ -53,6 +69,7 @@ class DamageAdjusted(Event, tag="phil.damage_adjusted"):
     blocked: Own[int | None]
 
     wording = "Damage[ {rolled}][ x{multiplier}][, less AC {blocked}]."
+    brief = ""
 
 
 def deal(

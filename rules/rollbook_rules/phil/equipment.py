@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.data import Id, Name
+from rollbook_rules.data import Name
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Own, Subject
 from rollbook_rules.phil.gear import ShieldUse
@@ -28,8 +29,8 @@ class WeaponChanged(Event, tag="phil.weapon_changed"):
 class ChangeWeapon(Command, tag="phil.change_weapon"):
     """Take up another weapon from the sheet. In a fight it needs the turn, and does not end it."""
 
-    character: Id
-    weapon: Annotated[Name | None, Meta(description="Null for empty hands.")]
+    character: Doer
+    weapon: Annotated[Name | None, Meta(description="Null for empty hands."), suggests("weapons")]
 
     gm_only = False
     example = {"character": "jak", "weapon": "Dagger"}
@@ -57,7 +58,7 @@ class ShieldSet(Event, tag="phil.shield_set"):
 class SetShield(Command, tag="phil.set_shield"):
     """Parry with the shield, hold it but decline its parries, or stow it and shed its penalties."""
 
-    character: Id
+    character: Doer
     use: ShieldUse
 
     gm_only = False
@@ -89,8 +90,8 @@ class RanksSplit(Event, tag="phil.ranks_split"):
 class SplitRanks(Command, tag="phil.split_ranks"):
     """Outside a fight, divide a weapon skill's ranks anew. Those not in AT go to PA."""
 
-    character: Id
-    skill: Name
+    character: Doer
+    skill: Annotated[Name, suggests("skills")]
     at_ranks: Rank
 
     gm_only = False

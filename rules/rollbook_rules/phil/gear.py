@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Data, Line, Name
+from rollbook_rules.engine.hints import suggests
 from rollbook_rules.phil.attributes import Bonus
 
 Style = Literal["thrust", "slash", "chop"]
@@ -27,7 +28,9 @@ class Item(Data, omit_defaults=True):
 
 
 class Weapon(Item):
-    skill: Annotated[Name, Meta(description="The skill whose ranks go to AT and PA.")] | None = None
+    skill: (
+        Annotated[Name, Meta(description="The skill whose ranks go to AT and PA."), suggests("skills")] | None
+    ) = None
     thrust: StyleBonus = None
     slash: StyleBonus = None
     chop: StyleBonus = None
@@ -48,3 +51,8 @@ class Armour(Item):
 
 class Shield(Armour):
     parries: Annotated[int, Meta(ge=1, le=2, description="Extra parries a round: 2 for a body shield.")] = 1
+
+
+def with_weapon(stat: str, weapon: str) -> str:
+    """The stat that an enchantment modifies, so that it counts only while its weapon is in hand."""
+    return f"{stat} with {weapon}"

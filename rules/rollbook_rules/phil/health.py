@@ -1,6 +1,7 @@
 """Hit points: wounds and healing, near death, down and dead."""
 
-from rollbook_rules.engine.outcomes import Healed, Health, Severity, Wounded, announce_health
+from rollbook_rules.engine.descriptions import Health, Severity
+from rollbook_rules.engine.outcomes import Healed, Wounded, announce_health
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.state import PhilHouseRules, PhilTable
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.data import Amount, Id, Line, Positive
+from rollbook_rules.data import Amount, Line, Positive
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Subject
@@ -33,6 +34,7 @@ class LevelledUp(Event, tag="phil.levelled_up"):
     xp: Own[int]
 
     wording = "{character} reaches level {level}."
+    milestone = "Level {level}"
     shows_afterwards = True
 
     def apply(self, state: PhilState) -> PhilState:
@@ -55,7 +57,7 @@ def gain_levels(table: PhilTable, character: PhilCharacter) -> bool:
 class LevelUp(Command, tag="phil.level_up"):
     """Take the levels that a new threshold or an override has put within reach. An award does so itself."""
 
-    character: Id
+    character: Doer
 
     example = {"character": "jak"}
 
@@ -87,7 +89,7 @@ class TpGranted(Event, tag="phil.tp_granted"):
 class GrantTp(Command, tag="phil.grant_tp"):
     """Give the 4 to 6 TP that come with a level."""
 
-    character: Id
+    character: Doer
     amount: Positive
 
     example = {"character": "jak", "amount": 5}
@@ -112,7 +114,7 @@ class Granted(Event, tag="phil.granted"):
     reason: Own[str | None]
     magic: Own[int]
     tracks: Own[dict[str, int]]
-    spells: Own[tuple[Spell, ...]]
+    spells: Annotated[Own[tuple[Spell, ...]], suggests("spells")]
 
     wording = "{character} gains {gifts}[ for {reason}]."
 
@@ -124,7 +126,7 @@ class Granted(Event, tag="phil.granted"):
 class Grant(Command, tag="phil.grant"):
     """Give Magic, more HP or mana for good, or spells and special abilities. Players may see the reason."""
 
-    character: Id
+    character: Doer
     magic: Annotated[int, Meta(ge=0, le=BEST, description="Added to the attribute.")] = 0
     hp: Annotated[Amount, Meta(description="Added to both current and full HP.")] = 0
     mana: Annotated[Amount, Meta(description="Added to both current and full mana.")] = 0

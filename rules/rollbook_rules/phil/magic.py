@@ -1,11 +1,14 @@
 """Casting: the roll against each target's resistance, and the damage, healing and effects that follow."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
 from rollbook_rules.data import Id, Name
 from rollbook_rules.dice.kinds import D20, Pool
+from rollbook_rules.engine.descriptions import FollowUp
+from rollbook_rules.engine.hints import Doer, for_gm, suggests
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.phil import criticals, health, pools, ratings, spellbook, turns
@@ -18,6 +21,7 @@ from rollbook_rules.phil.spell_effects import Working
 from rollbook_rules.phil.spells import Formula, Spell, Stat
 from rollbook_rules.phil.state import PhilTable
 from rollbook_rules.refusal import Invalid
+from rollbook_rules.turns.holding import acted
 
 
 class SpellCast(Event, tag="phil.spell_cast"):
@@ -37,8 +41,8 @@ class Reached(NamedTuple):
 class Cast(SkillRoll, tag="phil.cast"):
     """Cast a spell or use a special ability. Dice: casting, each resistance, damage, then each chance."""
 
-    caster: Id
-    spell: Name
+    caster: Doer
+    spell: Annotated[Name, suggests("spells")]
     targets: Annotated[
         tuple[Id, ...], Meta(max_length=50, description="For an area spell, everyone in its arc.")
     ] = ()
@@ -46,10 +50,11 @@ class Cast(SkillRoll, tag="phil.cast"):
         None
     )
     choice: Annotated[Stat, Meta(description="For a spell with a choice of modifier.")] | None = None
-    willing: Annotated[bool, Meta(description="GM only: whether the targets forgo resistance.")] | None = None
+    willing: Annotated[bool, for_gm("whether the targets forgo resistance.")] | None = None
     critical: Multiplier | None = None
     keep_turn: turns.KeepTurn = False
 
+    fare_alone = "targets"
     example = {"caster": "jak", "spell": "Gifoi", "targets": ["ace"]}
 
     def decide(self, table: PhilTable) -> None:
@@ -88,7 +93,10 @@ class Cast(SkillRoll, tag="phil.cast"):
                 lambda state, _: None,
             )
         if not self.keep_turn:
-            turns.acted(table, caster.id)
+            acted(table, caster.id)
+
+    def follow_ups(self, events: Sequence[Event]) -> tuple[FollowUp, ...]:
+        return criticals.follow_ups(self.critical, events)
 
     def _targets(self, table: PhilTable, caster: PhilCharacter, spell: Spell) -> list[PhilCharacter]:
         targets = table.characters(self.targets, "targets")

@@ -7,7 +7,9 @@ from msgspec import Meta
 
 from rollbook_rules.data import Id
 from rollbook_rules.dice.kinds import D20, Pool
-from rollbook_rules.engine.messages import Command, FreeModifiers
+from rollbook_rules.engine.descriptions import FollowUp
+from rollbook_rules.engine.hints import Doer, for_gm
+from rollbook_rules.engine.messages import Command, Event, FreeModifiers
 from rollbook_rules.phil import criticals, ratings, turns
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.criticals import Degree, Multiplier
@@ -15,6 +17,7 @@ from rollbook_rules.phil.defence import Guard, ShieldChoice, ShieldParried, rais
 from rollbook_rules.phil.gear import Style
 from rollbook_rules.phil.health import require_alive
 from rollbook_rules.phil.state import PhilState, PhilTable
+from rollbook_rules.turns.holding import acted
 
 
 class Stroke(NamedTuple):
@@ -39,8 +42,11 @@ class Melee(Command):
     aim: Aim | None = None
     defence: Annotated[ShieldChoice, Meta(description="The target's choice about its shield.")] | None = None
     critical: Multiplier | None = None
-    modifiers: Annotated[FreeModifiers, Meta(description="GM only: added to the attack roll.")] = ()
+    modifiers: Annotated[FreeModifiers, for_gm("added to the attack roll.")] = ()
     keep_turn: turns.KeepTurn = False
+
+    def follow_ups(self, events: Sequence[Event]) -> tuple[FollowUp, ...]:
+        return criticals.follow_ups(self.critical, events)
 
     def check(self, table: PhilTable, attackers: Sequence[PhilCharacter]) -> None:
         target = table.character(self.target, "target")
@@ -128,7 +134,7 @@ class Melee(Command):
 class Attack(Melee, tag="phil.attack"):
     """Thrust, slash or chop with the weapon in hand. Dice: the attack, the defence if any, then damage."""
 
-    attacker: Id
+    attacker: Doer
 
     gm_only = False
     example = {"attacker": "jak", "target": "ace", "style": "chop"}
@@ -138,7 +144,7 @@ class Attack(Melee, tag="phil.attack"):
         self.check(table, [attacker])
         self.strike(table, attacker)
         if not self.keep_turn:
-            turns.acted(table, attacker.id)
+            acted(table, attacker.id)
 
 
 class GroupAttack(Melee, tag="phil.group_attack"):
@@ -152,7 +158,7 @@ class GroupAttack(Melee, tag="phil.group_attack"):
         self.check(table, table.characters(self.characters))
         table.in_turn(self._strike_next, list(range(len(self.characters))), self._target_so_far)
         if not self.keep_turn:
-            turns.acted(table, *self.characters)
+            acted(table, *self.characters)
 
     def _strike_next(self, table: PhilTable, index: int) -> None:
         characters = table.state.characters

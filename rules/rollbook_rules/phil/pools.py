@@ -4,7 +4,8 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from rollbook_rules.data import Amount, Id, Ids, Line
+from rollbook_rules.data import Amount, Ids, Line
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.engine.state import DAY
@@ -86,7 +87,7 @@ def _restore(
 
 
 class _PoolCommand(Command):
-    character: Id
+    character: Doer
     mana: Amount = 0
     tp: Amount = 0
     reason: Annotated[Line, Meta(description="Players see it, unless the action is secret.")] | None = None

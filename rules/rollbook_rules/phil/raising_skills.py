@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rollbook_rules.data import Data, Name
 from rollbook_rules.dice.kinds import D6
+from rollbook_rules.engine.hints import suggests
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.outcomes import Tested
 from rollbook_rules.engine.secrecy import Own, Subject
@@ -22,7 +23,7 @@ Side = Literal["at", "pa"]
 class SkillAttempt(Data, omit_defaults=True):
     """`kind` and `attributes` describe a new skill that the catalogue lacks."""
 
-    name: Name
+    name: Annotated[Name, suggests("skills")]
     to: Annotated[Side, Meta(description="Where a weapon skill's new rank goes.")] | None = None
     kind: Kind | None = None
     attributes: Basis | None = None

@@ -4,7 +4,7 @@ from typing import Literal
 
 from rollbook_rules.engine.state import Effect
 from rollbook_rules.phil.character import PhilCharacter
-from rollbook_rules.phil.gear import Armour
+from rollbook_rules.phil.gear import Armour, with_weapon
 from rollbook_rules.phil.health import NEAR_DEATH, health_of
 from rollbook_rules.phil.skills import Skill
 from rollbook_rules.phil.spells import Stat
@@ -16,11 +16,6 @@ Terms = list[tuple[str, int]]
 
 def total(terms: Terms) -> int:
     return sum([value for _, value in terms])
-
-
-def with_weapon(stat: str, weapon: str) -> str:
-    """The stat that an enchantment modifies, so that it counts only while its weapon is in hand."""
-    return f"{stat} with {weapon}"
 
 
 def is_on_weapon(effect: Effect) -> bool:

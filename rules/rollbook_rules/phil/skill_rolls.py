@@ -4,8 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.data import Id, Name, Signed
+from rollbook_rules.data import Name, Signed
 from rollbook_rules.dice.kinds import D20
+from rollbook_rules.engine.hints import Doer, for_gm, suggests
 from rollbook_rules.engine.messages import Command, FreeModifiers
 from rollbook_rules.engine.outcomes import Tested
 from rollbook_rules.phil import learning, ratings
@@ -20,9 +21,9 @@ from rollbook_rules.refusal import Invalid
 class SkillRoll(Command):
     """What the GM may bring to any roll of a skill."""
 
-    rating: Annotated[Signed, Meta(description="GM only: the number that the roll must beat.")] | None = None
-    supplement: Annotated[Name, Meta(description="GM only: a supplemental skill to add.")] | None = None
-    modifiers: Annotated[FreeModifiers, Meta(description="GM only.")] = ()
+    rating: Annotated[Signed, for_gm("the number that the roll must beat.")] | None = None
+    supplement: Annotated[Name, for_gm("a supplemental skill to add."), suggests("skills")] | None = None
+    modifiers: Annotated[FreeModifiers, for_gm()] = ()
 
     gm_only = False
 
@@ -60,8 +61,8 @@ class SkillRoll(Command):
 class UseSkill(SkillRoll, tag="phil.use_skill"):
     """Roll a skill. An untrained one has rank 0, and armour hampers a magic one."""
 
-    character: Id
-    skill: Name
+    character: Doer
+    skill: Annotated[Name, suggests("skills")]
     attributes: (
         Annotated[Basis, Meta(description="For an untrained skill that is not catalogued.")] | None
     ) = None

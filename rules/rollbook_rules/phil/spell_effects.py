@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from rollbook_rules.dice.kinds import D20
 from rollbook_rules.phil.character import PhilCharacter
-from rollbook_rules.phil.ratings import with_weapon
+from rollbook_rules.phil.gear import with_weapon
 from rollbook_rules.phil.spells import Lasts, SpellEffect, Stat
 from rollbook_rules.phil.state import PhilState, PhilTable
-from rollbook_rules.phil.turns import has_turn
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.shared import effects
 from rollbook_rules.shared.effects import Duration, UntilTurn
+from rollbook_rules.turns.holding import has_turn
 
 LONGEST_NAME = 100
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Data, Line, Name
+from rollbook_rules.engine.hints import suggests
 from rollbook_rules.phil.attributes import Bonus
 from rollbook_rules.phil.skills import Rank
 from rollbook_rules.shared.effects import Span
@@ -58,7 +59,7 @@ class Spell(Data, omit_defaults=True):
     """A spell or a special ability. One without a `skill` is not rolled, and always works."""
 
     name: Name
-    skill: Name | None = None
+    skill: Annotated[Name, suggests("skills")] | None = None
     rank: Annotated[Rank, Meta(description="The rank that it requires in the skill.")] = 0
     mana: Amount = 0
     tp: Amount = 0

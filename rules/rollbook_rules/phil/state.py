@@ -1,16 +1,18 @@
 """The house rules, the encounter and the state of a game."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rollbook_rules.data import Positive
 from rollbook_rules.engine.secrecy import Public
-from rollbook_rules.engine.state import Encounter, HouseRules, State
+from rollbook_rules.engine.state import HouseRules, State
 from rollbook_rules.engine.table import Table
 from rollbook_rules.phil.catalogue import PhilCatalogue
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.sheet import MAX_LEVEL
+from rollbook_rules.turns.state import TurnOrder
 
 Penalty = Annotated[int, Meta(ge=-100, le=0)]
 Critical = Annotated[
@@ -33,23 +35,13 @@ class PhilHouseRules(HouseRules):
     near_death_penalty: Public[Penalty] = -6
 
 
-class PhilEncounter(Encounter):
-    """`rolled` holds initiative without effects, and `initiative` what this round's order was made from.
+class PhilEncounter(TurnOrder):
+    """`parries` counts the defence rolls made this round."""
 
-    `parries` counts the defence rolls made this round. `waiting` are those whose turn is still to come in it.
-    `due` are the hidden combatants whose turn has come, and who have yet to take it.
-    """
-
-    rolled: dict[str, int] = {}
-    initiative: dict[str, int] = {}
-    order: tuple[str, ...] = ()
-    turn: str | None = None
-    waiting: tuple[str, ...] = ()
-    due: tuple[str, ...] = ()
     parries: dict[str, int] = {}
 
-    def after(self, combatant: str | None) -> tuple[str, ...]:
-        return self.order[self.order.index(combatant) + 1 :] if combatant in self.order else ()
+    def renewed(self) -> Self:
+        return replace(self, parries={})
 
 
 class PhilState(State[PhilCharacter, PhilEncounter, PhilHouseRules, PhilCatalogue]):

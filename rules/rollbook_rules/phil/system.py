@@ -1,11 +1,11 @@
 """Phil's RP System, as the engine sees it."""
 
-from collections.abc import Iterable, Sequence
-from typing import get_args
+from collections.abc import Iterable
+from typing import Any, get_args
 
-from rollbook_rules.engine.outcomes import Health
-from rollbook_rules.engine.system import Candidate, RuleSystem
-from rollbook_rules.engine.timing import Place
+from rollbook_rules.dice.kinds import Pool
+from rollbook_rules.engine.descriptions import Budget, Health, SheetSection
+from rollbook_rules.engine.system import Candidate
 from rollbook_rules.phil import (
     advancement,
     buttons,
@@ -14,35 +14,34 @@ from rollbook_rules.phil import (
     defence,
     equipment,
     health,
-    initiative,
     levels,
     magic,
     melee,
-    passing,
     pools,
     raising_attributes,
     raising_skills,
     ratings,
+    sections,
     skill_rolls,
-    turns,
     views,
 )
 from rollbook_rules.phil.catalogue import SHIPPED
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.sheet import PhilSheet, PhilTracks
 from rollbook_rules.phil.spells import Stat
-from rollbook_rules.phil.state import PhilEncounter, PhilHouseRules, PhilState, PhilTable
+from rollbook_rules.phil.state import PhilHouseRules, PhilState, PhilTable
 from rollbook_rules.refusal import Invalid
+from rollbook_rules.shared.encounters import running
+from rollbook_rules.turns.system import TurnBased
+
+INITIATIVE_DICE = Pool(2, 6)
 
 
-class Phil(RuleSystem[PhilCharacter, PhilState]):
+class Phil(TurnBased[PhilCharacter, PhilState]):
     name = "phil"
     title = "Phil's RP System"
     topics = (
         skill_rolls,
-        initiative,
-        passing,
-        turns,
         melee,
         defence,
         criticals,
@@ -56,19 +55,15 @@ class Phil(RuleSystem[PhilCharacter, PhilState]):
     )
 
     state_type = PhilState
-    character_type = PhilCharacter
     derived_type = views.PhilDerived
     sheet_type = PhilSheet
     tracks_type = PhilTracks
-    encounter_type = PhilEncounter
     encounter_view_type = views.PhilEncounterView
-    house_rules_type = PhilHouseRules
     catalogue = SHIPPED
 
     stats = get_args(Stat)
     # The rule book gives a round no length.
     round_seconds = 6
-    has_turns = True
     examples = {
         "add_character": {
             "id": "jak",
@@ -113,12 +108,17 @@ class Phil(RuleSystem[PhilCharacter, PhilState]):
     def value(self, character: PhilCharacter, name: str) -> int | None:
         return views.value_of(character, name)
 
-    def hurt(self, table: PhilTable, character: PhilCharacter, amount: int) -> None:
-        health.wound(table, character.id, amount)
+    def sections(self, character: PhilCharacter, state: PhilState, public: bool) -> Iterable[SheetSection]:
+        return sections.sections(character, state.house_rules)
 
-    def heal(self, table: PhilTable, character: PhilCharacter, amount: int) -> None:
-        health.require_alive(table, character)
-        health.heal(table, character.id, amount)
+    def budgets(self, character: PhilCharacter) -> tuple[Budget, ...]:
+        return character.points.budgets() if character.points and not character.npc else ()
+
+    def hurt(self, table: PhilTable, character: PhilCharacter, amount: int, by: str | None) -> None:
+        health.wound(table, character.id, amount, by)
+
+    def heal(self, table: PhilTable, character: PhilCharacter, amount: int, by: str | None) -> None:
+        health.heal(table, character.id, amount, by)
 
     def xp_awarded(self, table: PhilTable, character: PhilCharacter) -> None:
         levels.gain_levels(table, character)
@@ -126,27 +126,16 @@ class Phil(RuleSystem[PhilCharacter, PhilState]):
     def candidates(self, table: PhilTable, character: PhilCharacter) -> Iterable[Candidate]:
         return buttons.candidates(table, character)
 
-    def joined(self, table: PhilTable, characters: Sequence[PhilCharacter]) -> None:
-        turns.joined(table, characters)
-
-    def leaving(self, table: PhilTable, character: PhilCharacter) -> None:
-        turns.leaving(table, character)
-
-    def hiding_changed(self, table: PhilTable) -> None:
-        turns.settle(table)
-
-    def phase(self, state: PhilState) -> passing.Turn:
-        return passing.phase(state)
-
-    def catch_up(self, table: PhilTable, until: Place) -> None:
-        passing.catch_up(table, until)
+    def roll_initiative(self, table: PhilTable, character: PhilCharacter) -> int:
+        who, terms = character.id, ratings.initiative(character)
+        return table.roll("initiative", INITIATIVE_DICE, by=who, role=who, modifiers=terms)
 
     def secret_effects(self, character: PhilCharacter) -> tuple[str, ...]:
         # An enchantment is no visible condition, but whoever holds the weapon knows of it.
         return tuple([e.name for e in character.effects if not e.visible and not ratings.is_on_weapon(e)])
 
-    def show_encounter(self, state: PhilState, public: bool) -> views.PhilEncounterView | None:
-        return views.show_encounter(state, public)
-
-    def waiting_for(self, state: PhilState, public: bool) -> tuple[str, ...]:
-        return turns.waiting_for(state, public)
+    def encounter_fields(self, state: PhilState, public: bool) -> dict[str, Any]:
+        parries = running(state).parries
+        if public:
+            parries = {who: number for who, number in parries.items() if state.exposure(who) == "open"}
+        return super().encounter_fields(state, public) | {"parries": parries}

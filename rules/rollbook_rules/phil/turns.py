@@ -1,61 +1,15 @@
-"""Whose turn it is, what ends it, and how much of that players may see."""
+"""What turn order forbids in Phil's system."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated
 
-from msgspec import Meta
-from msgspec.structs import replace
-
-from rollbook_rules.data import Id, Positive
-from rollbook_rules.engine.messages import Command
-from rollbook_rules.phil import initiative, passing
+from rollbook_rules.engine.hints import for_gm
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.health import require_standing
-from rollbook_rules.phil.passing import TurnDue, TurnEnded
-from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
-from rollbook_rules.refusal import Illegal
-from rollbook_rules.shared.encounters import running
+from rollbook_rules.phil.state import PhilTable
+from rollbook_rules.turns.holding import may_act
 
-KeepTurn = Annotated[bool, Meta(description="GM only: do not end the turn afterwards.")]
-
-
-class EndTurn(Command, tag="phil.end_turn"):
-    """Pass the turn on. Name the character and the round, and a double click advances only once."""
-
-    character: Annotated[Id, Meta(description="Whose turn ends. If left out, whoever has it.")] | None = None
-    round: Positive | None = None
-
-    gm_only = False
-    only_advances = True
-    example = {"character": "jak", "round": 1}
-
-    def resolved(self, state: PhilState, public: bool = False) -> Self:
-        return self if self.character else replace(self, character=shown_turn(state, public))
-
-    def decide(self, table: PhilTable) -> None:
-        if not table.repeated:
-            self._admit(table)
-        if self.character != running(table.state).turn:
-            settle(table)
-        who, until = self.character, table.until
-        # A turn that no longer comes, now that history is revised, has nothing to end.
-        if who and who in running(table.state).due:
-            passing.end_due(table, who)
-        elif who and who == running(table.state).turn and (not until or passing.is_behind(table, until)):
-            table.record(TurnEnded(character=who))
-            passing.pass_on(table, who)
-
-    def _admit(self, table: PhilTable) -> None:
-        encounter: PhilEncounter = running(table.state)
-        open_turns = [shown_turn(table.state, public=True)]
-        if table.is_gm:
-            open_turns += [encounter.turn, *encounter.due]
-        elif self.character and table.state.exposure(self.character) != "hidden":
-            open_turns += encounter.due
-        who = self.character
-        # One refusal for every case, naming nobody: the character may be hidden.
-        if not (who and who in open_turns and self.round in (None, encounter.round) and table.controls(who)):
-            raise Illegal("not_your_turn", "That turn is over, has not come, or is not yours to end.")
+KeepTurn = Annotated[bool, for_gm("do not end the turn afterwards.")]
 
 
 def require_turn(
@@ -71,77 +25,5 @@ def require_turn(
     if not state.encounter_of(actor.id):
         if any(map(state.encounter_of, targets)):
             table.forbid("not_in_encounter", f"{actor.name} must join the encounter to act in it.")
-    elif not table.repeated and actor.id not in (shown_turn(state, public=True), *state.encounter.due):
+    elif not may_act(table, actor.id):
         table.forbid("not_your_turn", f"{actor.name} must wait for a turn.")
-
-
-def has_turn(state: PhilState, character: str) -> bool:
-    return state.encounter is not None and character in (state.encounter.turn, *state.encounter.due)
-
-
-def acted(table: PhilTable, *actors: str) -> None:
-    """Pass the turn on for as long as one of the actors has it, within this round."""
-    if not table.state.encounter:
-        return
-    if table.state.encounter.turn not in actors:
-        settle(table)
-    encounter: PhilEncounter = running(table.state)
-    for who in encounter.due:
-        if who in actors:
-            passing.end_due(table, who)
-    until = table.until
-    if encounter.turn in actors and (not until or passing.is_behind(table, until)):
-        passing.pass_on(table, encounter.turn, along=actors)
-
-
-def settle(table: PhilTable, from_the_top: bool = False) -> None:
-    """Take the turn past a hidden holder, if there is anyone to be seen."""
-    encounter, until = table.state.encounter, table.until
-    if not encounter or (holder := encounter.turn) is None or not table.state.characters[holder].hidden:
-        return
-    if initiative.visible(table.state, encounter.order) and (not until or holder in until.phase.due):
-        table.record(TurnDue(character=holder))
-        passing.begin_next(table, from_the_top, last=holder)
-
-
-def joined(table: PhilTable, characters: Sequence[PhilCharacter]) -> None:
-    nobody_seen = not initiative.visible(table.state, running(table.state).order)
-    initiative.roll(table, characters)
-    if running(table.state).turn is None:
-        passing.begin_next(table, from_the_top=True)
-    else:
-        settle(table, from_the_top=nobody_seen)
-
-
-def leaving(table: PhilTable, leaver: PhilCharacter) -> None:
-    had_turn = running(table.state).turn == leaver.id
-    initiative.strike_out(table, leaver.id)
-    if had_turn:
-        table.record(TurnEnded(character=leaver.id))
-        if order := running(table.state).order:
-            # A new round for the hidden alone would tell of them.
-            passing.begin_next(
-                table, from_the_top=not (leaver.hidden or initiative.visible(table.state, order))
-            )
-
-
-def shown_turn(state: PhilState, public: bool) -> str | None:
-    """The GM is shown who is due first. For players the turn is with the next whom they can see."""
-    if (encounter := state.encounter) is None or (turn := encounter.turn) is None:
-        return None
-    if not public:
-        return next((who for who in encounter.due if not state.characters[who].is_down), turn)
-    if not state.characters[turn].hidden:
-        return turn
-    seen = initiative.visible(state, [*encounter.waiting, *encounter.order])
-    return next((who for who in seen if passing.takes_turns(state, who)), None)
-
-
-def waiting_for(state: PhilState, public: bool) -> tuple[str, ...]:
-    turns = [shown_turn(state, public)]
-    if state.encounter and state.encounter.due and not public:
-        turns += [
-            *[who for who in state.encounter.due if not state.characters[who].is_down],
-            state.encounter.turn,
-        ]
-    return tuple(dict.fromkeys(filter(None, turns)))

@@ -1,18 +1,16 @@
 """What is shown beside a character's own fields, and of the encounter."""
 
 from rollbook_rules.data import Data
-from rollbook_rules.engine.outcomes import Severity
-from rollbook_rules.engine.secrecy import Own, Public, Who
-from rollbook_rules.engine.state import Encounter
-from rollbook_rules.engine.system import Bar, Derived
+from rollbook_rules.engine.descriptions import Bar, Derived, Severity
+from rollbook_rules.engine.secrecy import Own, Public
 from rollbook_rules.phil import ratings
 from rollbook_rules.phil.attributes import SHORT
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.health import health_of
 from rollbook_rules.phil.levels import xp_needed
 from rollbook_rules.phil.raising_skills import attempts_for
-from rollbook_rules.phil.state import PhilHouseRules, PhilState
-from rollbook_rules.phil.turns import shown_turn
+from rollbook_rules.phil.state import PhilHouseRules
+from rollbook_rules.turns.state import TurnOrderView
 
 
 class Unspent(Data):
@@ -38,12 +36,9 @@ class PhilDerived(Derived):
     unspent: Own[Unspent | None]
 
 
-class PhilEncounterView(Encounter):
+class PhilEncounterView(TurnOrderView):
     """`parries` counts the defence rolls made this round. Players get the numbers of open characters only."""
 
-    order: Public[tuple[Who, ...]]
-    turn: Public[Who | None]
-    initiative: Public[dict[str, int]]
     parries: Public[dict[str, int]]
 
 
@@ -54,6 +49,7 @@ def derive(character: PhilCharacter, rules: PhilHouseRules) -> PhilDerived:
     return PhilDerived(
         conditions=(health.word,) if health.severity >= Severity.CRITICAL else (),
         bars=(hp, Bar(name="Mana", value=character.mana, maximum=max_mana)) if max_mana else (hp,),
+        caption=None if character.npc else f"level {character.level}",
         max_hp=max_hp,
         dead_at=character.dead_at,
         max_mana=max_mana,
@@ -86,24 +82,3 @@ def value_of(character: PhilCharacter, name: str) -> int | None:
     if skill := character.skill(name) or character.skill(name.replace("_", " ")):
         return ratings.total(ratings.skill_roll(character, skill, casting=skill.kind == "magic"))
     return None
-
-
-def show_encounter(state: PhilState, public: bool) -> PhilEncounterView | None:
-    encounter = state.encounter
-    if encounter is None:
-        return None
-    initiative, parries = encounter.initiative, encounter.parries
-    if public:
-        known = [who for who in encounter.order if state.exposure(who) == "open"]
-        initiative = {who: initiative[who] for who in known if who not in encounter.secrets}
-        parries = {who: parries[who] for who in known if who in parries}
-    return PhilEncounterView(
-        id=encounter.id,
-        name=encounter.name,
-        round=encounter.round,
-        members=encounter.members,
-        order=encounter.order,
-        turn=shown_turn(state, public),
-        initiative=initiative,
-        parries=parries,
-    )

@@ -5,7 +5,8 @@ from typing import Annotated, Self, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_rules.data import Id
+from rollbook_rules.data import Key
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Visibility
 from rollbook_rules.engine.stored import convert_stored
 from rollbook_rules.refusal import Illegal
@@ -20,8 +21,8 @@ from rollbook_rules.rip.state import Reaction, RipState, RipTable, WaitingAttack
 class Answer(Command, tag="rip.answer"):
     """Say how a character meets an attack that waits for it. The attack is then rolled."""
 
-    character: Id
-    attack: Annotated[Id, Meta(description="The waiting attack's id; the oldest if left out.")] | None = None
+    character: Doer
+    attack: Annotated[Key, Meta(description="The waiting attack's id; the oldest if left out.")] | None = None
     defence: Annotated[Defence, Meta(description="The safest if left out.")] | None = None
     reaction: Reaction = "none"
 

@@ -8,6 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_rules.data import Amount, Id, Name
+from rollbook_rules.engine.hints import Doer, for_gm, suggests
 from rollbook_rules.engine.messages import Command, Event, FreeModifiers
 from rollbook_rules.engine.secrecy import Own, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
@@ -34,9 +35,11 @@ class Lapsed(Event, tag="rip.lapsed"):
 
 
 class Attack(Command):
-    attacker: Id
+    attacker: Doer
     target: Id
-    weapon: Annotated[Name, Meta(description="The first that is ready, if left out.")] | None = None
+    weapon: (
+        Annotated[Name, Meta(description="The first that is ready, if left out."), suggests("weapons")] | None
+    ) = None
     move: Annotated[Amount, Meta(description="Metres moved first.")] = 0
     defence: Annotated[Defence, Meta(description="The target's; its standing choice if left out.")] | None = (
         None
@@ -44,9 +47,9 @@ class Attack(Command):
     reaction: (
         Annotated[Reaction, Meta(description="The target's; its standing choice if left out.")] | None
     ) = None
-    unaware: Annotated[bool, Meta(description="GM only: the target does not see it coming.")] = False
-    overwhelming: Annotated[bool, Meta(description="GM only: too much for an ordinary shield.")] = False
-    attack_strength: Annotated[Amount, Meta(description="GM only: in place of the weapon's.")] | None = None
+    unaware: Annotated[bool, for_gm("the target does not see it coming.")] = False
+    overwhelming: Annotated[bool, for_gm("too much for an ordinary shield.")] = False
+    attack_strength: Annotated[Amount, for_gm("in place of the weapon's.")] | None = None
     modifiers: FreeModifiers = ()
 
     gm_only = False

@@ -28,7 +28,10 @@ def candidates(table: RipTable, creature: Creature) -> Iterator[Candidate]:
     for spell in creature.spells:
         verb = "Declare" if fighting and not spell.fast else "Cast"
         yield Candidate(
-            f"{verb} {spell.name}", Cast(caster=me, spell=spell.name), "targets" if spell.targets else None
+            f"{verb} {spell.name}",
+            Cast(caster=me, spell=spell.name),
+            "targets" if spell.targets else None,
+            verb,
         )
     if fighting:
         yield Candidate("Use an item", UseItem(character=me, item="an item"))
@@ -54,7 +57,9 @@ def _answers(table: RipTable, creature: Creature) -> Iterator[Candidate]:
             )
         for reaction in attack.reactions:
             label = f"Answer: {reaction.replace('_', ' ')}"
-            yield Candidate(label, Answer(character=creature.id, attack=attack.id, reaction=reaction))
+            yield Candidate(
+                label, Answer(character=creature.id, attack=attack.id, reaction=reaction), group="Answer"
+            )
 
 
 def _attacks(table: RipTable, creature: Creature) -> Iterator[Candidate]:
@@ -63,13 +68,16 @@ def _attacks(table: RipTable, creature: Creature) -> Iterator[Candidate]:
     for weapon in (*creature.weapons, *unarmed):
         name = weapon.name
         if weapon.kind == "melee":
-            yield Candidate(f"Strike: {name}", Strike(attacker=me, target="", weapon=name), "target")
+            yield Candidate(
+                f"Strike: {name}", Strike(attacker=me, target="", weapon=name), "target", "Strike"
+            )
         else:
             interrupt = doing is not None and doing.action != "none"
-            label = f"{'Interrupt' if interrupt else 'Throw' if weapon.kind == 'thrown' else 'Shoot'}: {name}"
-            yield Candidate(label, Shoot(attacker=me, target="", weapon=name, interrupt=interrupt), "target")
+            verb = "Interrupt" if interrupt else "Throw" if weapon.kind == "thrown" else "Shoot"
+            shot = Shoot(attacker=me, target="", weapon=name, interrupt=interrupt)
+            yield Candidate(f"{verb}: {name}", shot, "target", verb)
         if not arms.is_ready(creature, weapon):
-            yield Candidate(f"Ready: {name}", Ready(character=me, weapons=(name,)))
+            yield Candidate(f"Ready: {name}", Ready(character=me, weapons=(name,)), group="Ready")
 
 
 def _care(table: RipTable, creature: Creature) -> Iterator[Candidate]:
@@ -78,9 +86,11 @@ def _care(table: RipTable, creature: Creature) -> Iterator[Candidate]:
         if patient.hidden and not table.is_gm:
             continue
         if wounds.is_bleeding(patient):
-            yield Candidate(f"Bandage {patient.name}", Bandage(healer=me, patient=patient.id))
+            yield Candidate(
+                f"Bandage {patient.name}", Bandage(healer=me, patient=patient.id), group="Bandage"
+            )
         if creature.herbs and patient.exposure == "open" and wounds.missing(patient) and not patient.dead:
-            yield Candidate(f"Treat {patient.name}", Treat(healer=me, patient=patient.id))
+            yield Candidate(f"Treat {patient.name}", Treat(healer=me, patient=patient.id), group="Treat")
     if table.is_gm and not (creature.conscious or creature.dead):
         yield Candidate("Wake", Wake(characters=(me,)))
     if table.is_gm and wounds.is_bleeding(creature):

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_rules.data import Id, Name
+from rollbook_rules.data import Name
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.hints import Doer, for_gm, suggests
 from rollbook_rules.engine.messages import Command, FreeModifiers, Terms
 from rollbook_rules.engine.outcomes import Tested
 from rollbook_rules.rip import wounds
@@ -55,9 +56,15 @@ def _degree(total: int, last_face: int) -> tuple[bool, bool]:
 class MakeTest(Command, tag="rip.test"):
     """Test a skill or an ability: 7 or more succeeds, and exactly 7 is flagged as perhaps partial."""
 
-    character: Id
-    using: Annotated[Name, Meta(description="A skill or an ability. An unlisted skill is 0.")]
-    also: Annotated[tuple[Name, ...], Meta(max_length=5, description="GM only: more levels to add.")] = ()
+    character: Doer
+    using: Annotated[
+        Name,
+        Meta(description="A skill or an ability. An unlisted skill is 0."),
+        suggests("skills", "abilities"),
+    ]
+    also: Annotated[
+        tuple[Name, ...], Meta(max_length=5), for_gm("more levels to add."), suggests("skills", "abilities")
+    ] = ()
     difficulty: Literal["easy", "normal", "hard"] = "normal"
     kind: Annotated[
         Literal["action", "combat", "resistance"],

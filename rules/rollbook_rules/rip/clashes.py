@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rollbook_rules.data import Id, Ids
 from rollbook_rules.dice.kinds import D6
+from rollbook_rules.engine.hints import for_gm
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Public, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
@@ -76,7 +77,7 @@ class Attacks(Command, tag="rip.attacks"):
     attacks: Annotated[tuple[Strike | Shoot, ...], Meta(min_length=1, max_length=50)]
     order: Annotated[
         Literal["listed", "clash", "simultaneous"],
-        Meta(description="GM only, unless listed. A clash rolls d6 + SPD, and ties are simultaneous."),
+        for_gm("any but listed. A clash rolls d6 + SPD, and ties are simultaneous."),
     ] = "listed"
 
     gm_only = False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import OPEN_D6
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.outcomes import Hit, announce_health
@@ -162,21 +163,25 @@ def _point_and_reroll(total: int, last_face: int) -> tuple[bool, bool]:
     return total >= ONE_POINT, total >= SUCCESS
 
 
+class _ReadLocation(Data):
+    bands: tuple[Band, ...]
+
+    def __call__(self, total: int, last_face: int) -> tuple[Band | None, bool]:
+        return next((band for band in self.bands if total <= band.up_to), None), total >= CRITICAL
+
+
 def _locate(table: RipTable, blow: Blow, roller: str) -> tuple[Band | None, bool]:
     """The armour that is struck, and whether the hit is critical."""
     bands = blow.target.armour
     if not blow.physical or (not bands and table.state.house_rules.location_roll == "armoured_only"):
         return None, False
 
-    def read(total: int, last_face: int) -> tuple[Band | None, bool]:
-        return next((band for band in bands if total <= band.up_to), None), total >= CRITICAL
-
     # The bonus follows from the to-hit total, and so from the target's defence.
     bonus = [("well placed", WELL_PLACED_BONUS)] if blow.well_placed else []
     return table.judge(
         "location",
         OPEN_D6,
-        read,
+        _ReadLocation(bands=bands),
         by=roller,
         role=blow.roles.attacker,
         against=blow.target.id,

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.data import Amount, Id, Line
+from rollbook_rules.data import Amount, Line
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Subject
@@ -96,7 +97,7 @@ def _corpse(table: RipTable, character: str) -> Creature:
 class CheckBloodLoss(Command, tag="rip.check_blood_loss"):
     """Call for a critical patient's END test against dying, besides those that the clock calls for."""
 
-    character: Id
+    character: Doer
 
     example = {"character": "orc"}
 
@@ -110,7 +111,7 @@ class CheckBloodLoss(Command, tag="rip.check_blood_loss"):
 class Kill(Command, tag="rip.kill"):
     """Rule that a character is dead: no amount of damage kills by itself. Only the GM sees the reason."""
 
-    character: Id
+    character: Doer
     reason: Line | None = None
 
     example = {"character": "orc", "reason": "beheaded"}
@@ -126,7 +127,7 @@ class Kill(Command, tag="rip.kill"):
 class Animate(Command, tag="rip.animate"):
     """Try to raise a corpse as a zombie. A soul that is still there resists with FATE + 4, or departs."""
 
-    character: Id
+    character: Doer
 
     example = {"character": "orc"}
 
@@ -140,7 +141,7 @@ class Animate(Command, tag="rip.animate"):
 class Revive(Command, tag="rip.revive"):
     """Bring the dead back to life, awake and with their wounds closed, while the soul is in the body."""
 
-    character: Id
+    character: Doer
     damage: Annotated[Amount, Meta(description="Its damage afterwards; unchanged if left out.")] | None = None
     soul_fetched: Annotated[bool, Meta(description="An outer-planar power brings the soul back.")] = False
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rollbook_rules.data import Id
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
@@ -72,7 +73,7 @@ def treat(table: RipTable, healer: Creature, patient: Creature, day: int, role: 
 
 
 class _Aid(Command):
-    healer: Id
+    healer: Doer
     patient: Id
 
     gm_only = False

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta
 from msgspec.structs import replace
 
+from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.hints import for_gm
 from rollbook_rules.engine.messages import Event, Stated
 from rollbook_rules.engine.outcomes import Missed
 from rollbook_rules.engine.secrecy import Own, Subject, Who
@@ -48,6 +49,20 @@ class Swing(NamedTuple):
     extra: tuple[str, ...] = ()
 
 
+class _ReadSwing(Data):
+    """A hit on a last face of 2 gives an extra strike with any ready weapon, and on 3 with the `others`."""
+
+    parrying: bool
+    weapon: str
+    others: tuple[str, ...]
+
+    def __call__(self, total: int, last_face: int) -> Swing:
+        if total < SUCCESS:
+            return Swing(parried=self.parrying and total >= STRIKES_THE_PARRY)
+        extra = (self.weapon, *self.others) if last_face == 2 else self.others if last_face == 3 else ()
+        return Swing(hit=True, well_placed=total >= damage.WELL_PLACED, extra=extra)
+
+
 class Parried(Event, tag="rip.parried"):
     character: Own[Subject]
     attacker: Own[Who]
@@ -74,7 +89,7 @@ class Strike(Attack, tag="rip.strike"):
 
     higher_ground: bool = False
     bad_visibility: bool = False
-    caught: Annotated[bool, Meta(description="GM only: the attacker has caught a fleeing target.")] = False
+    caught: Annotated[bool, for_gm("the attacker has caught a fleeing target.")] = False
 
     example = {"attacker": "thrud", "target": "orc"}
 
@@ -168,13 +183,8 @@ class Strike(Attack, tag="rip.strike"):
             return to_hit_bonus(melee, values[choice]) + through, -values[choice]
 
         chosen = min(defences, key=danger)
-
-        def read(total: int, last_face: int) -> Swing:
-            if total < SUCCESS:
-                return Swing(parried=chosen == "parry" and total >= STRIKES_THE_PARRY)
-            extra = _extra_strike(attacker, weapon, last_face)
-            return Swing(hit=True, well_placed=total >= damage.WELL_PLACED, extra=extra)
-
+        others = tuple([other.name for other in arms.ready_for_melee(attacker) if other.name != weapon.name])
+        read = _ReadSwing(parrying=chosen == "parry", weapon=weapon.name, others=others)
         modifiers = [
             ("higher ground", int(self.higher_ground)),
             ("large shield", -(attacker.shield == "large")),
@@ -193,13 +203,6 @@ class Strike(Attack, tag="rip.strike"):
             against=target.id,
             opposed=opposed,
         )
-
-
-def _extra_strike(attacker: Creature, weapon: Weapon, last_face: int) -> tuple[str, ...]:
-    if last_face not in (2, 3):
-        return ()
-    others = tuple(other.name for other in arms.ready_for_melee(attacker) if other.name != weapon.name)
-    return (weapon.name, *others) if last_face == 2 else others
 
 
 def _hold_off(table: RipTable, threat: Threat) -> None:

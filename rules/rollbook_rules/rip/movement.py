@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.data import Id, Positive
+from rollbook_rules.data import Positive
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.engine.secrecy import Own, Public
 from rollbook_rules.refusal import Illegal
@@ -70,7 +71,7 @@ def _combatant(table: RipTable, character: str) -> tuple[Creature, Doing]:
 class Move(Command, tag="rip.move"):
     """Move before attacking: up to twice the creature's speed in metres, over the whole round."""
 
-    character: Id
+    character: Doer
     metres: Positive
 
     gm_only = False
@@ -89,7 +90,7 @@ class Move(Command, tag="rip.move"):
 class Run(Command, tag="rip.run"):
     """Spend the round running, crawling or flying: up to five times the creature's speed in metres."""
 
-    character: Id
+    character: Doer
     metres: Annotated[Positive, Meta(description="As far as it can, if left out.")] | None = None
     fleeing: Annotated[bool, Meta(description="It cannot be struck in melee unless it is caught.")] = False
 
@@ -108,7 +109,7 @@ class Run(Command, tag="rip.run"):
 class Defend(Command, tag="rip.defend"):
     """An interrupt: give up the round's action, even a spell, to be able to parry and dodge."""
 
-    character: Id
+    character: Doer
 
     gm_only = False
     example = {"character": "thrud"}
@@ -122,7 +123,7 @@ class Defend(Command, tag="rip.defend"):
 class Wait(Command, tag="rip.wait"):
     """Let the round's action go, so that nobody waits for this character. Interrupts remain."""
 
-    character: Id
+    character: Doer
 
     gm_only = False
     example = {"character": "thrud"}
@@ -136,8 +137,8 @@ class Wait(Command, tag="rip.wait"):
 class Ready(Command, tag="rip.ready"):
     """Choose the weapons in hand. In a fight, drawing one takes the round, unless the hands were empty."""
 
-    character: Id
-    weapons: WeaponNames
+    character: Doer
+    weapons: Annotated[WeaponNames, suggests("weapons")]
 
     gm_only = False
     example = {"character": "thrud", "weapons": ["Sword"]}

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from rollbook_rules.data import LARGEST, Amount
 from rollbook_rules.dice.kinds import OPEN_D6
+from rollbook_rules.engine.hints import for_gm
 from rollbook_rules.engine.outcomes import Missed
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.rip import actions, arms, damage, defence
@@ -40,12 +41,12 @@ class Shoot(Attack, tag="rip.shoot"):
     """Throw or fire a weapon. With no distance or range steps, the target is within the first step."""
 
     distance: Metres | None = None
-    range_steps: Annotated[Amount, Meta(description="GM only: in place of a distance.")] | None = None
+    range_steps: Annotated[Amount, for_gm("in place of a distance.")] | None = None
     aimed: Annotated[bool, Meta(description="Not after moving, and not as an interrupt.")] = False
     point_blank: Annotated[bool, Meta(description="Implied by a distance of 3 m or less.")] = False
     moving: Annotated[bool, Meta(description="The attacker is on the move, as on horseback.")] = False
     interrupt: Annotated[bool, Meta(description="Give up another action for this one.")] = False
-    in_combat: Annotated[bool, Meta(description="GM only: if false, only FATE protects the target.")] = True
+    in_combat: Annotated[bool, for_gm("if false, only FATE protects the target.")] = True
 
     example = {"attacker": "thrud", "target": "orc", "distance": 40, "aimed": True}
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from rollbook_rules.data import Id
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.refusal import Invalid
@@ -135,7 +135,7 @@ class ReactionsSet(Event, tag="rip.reactions_set"):
 class SetReactions(Command, tag="rip.set_reactions"):
     """Say what a character does when attacked. Those left out stay as they are."""
 
-    character: Id
+    character: Doer
     defence: StandingDefence | None = None
     strike_first: Habit | None = None
     strike_back: Habit | None = None

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Id, Ids, Name
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Subject
@@ -48,6 +49,7 @@ class Harm(Command, tag="rip.harm"):
     armour_counts: Annotated[bool, Meta(description="If so, a location is rolled.")] = True
     pierce: Amount = 0
 
+    fare_alone = "targets"
     example = {"targets": ["orc"], "attack_strength": 4}
 
     def decide(self, table: RipTable) -> None:
@@ -78,8 +80,8 @@ class ItemBroke(Event, tag="rip.item_broke"):
 class BreakItem(Command, tag="rip.break_item"):
     """Rule that a weapon or a shield is destroyed, as by a blow through a parry."""
 
-    character: Id
-    item: Annotated[Name, Meta(description="A weapon's name, or shield.")]
+    character: Doer
+    item: Annotated[Name, Meta(description="A weapon's name, or shield."), suggests("weapons")]
 
     example = {"character": "thrud", "item": "Sword"}
 

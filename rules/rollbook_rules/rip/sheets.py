@@ -5,8 +5,9 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.data import Amount
+from rollbook_rules.engine.descriptions import Bar, Derived
+from rollbook_rules.engine.forms import Tracks
 from rollbook_rules.engine.secrecy import Own
-from rollbook_rules.engine.system import Bar, Derived
 from rollbook_rules.refusal import Fault, refuse_faults
 from rollbook_rules.rip import abilities, arms, defence, wounds
 from rollbook_rules.rip.actions import move_allowance
@@ -15,7 +16,6 @@ from rollbook_rules.rip.equipment import Weapon
 from rollbook_rules.rip.movement import run_allowance
 from rollbook_rules.rip.state import MAX_SKILLS, RipSheet, RipTable
 from rollbook_rules.shared import catalogue
-from rollbook_rules.shared.roster import Tracks
 
 LONGEST_NAME = 100
 GM_FIELDS = ("big", "cannon_fodder", "hands", "natural_defence", "run_modifier")

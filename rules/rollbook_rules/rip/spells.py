@@ -8,6 +8,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from rollbook_rules.data import Id, Name
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.refusal import Illegal, Invalid
@@ -115,11 +116,12 @@ def _against_declaring(state: RipState, creature: Creature) -> Iterator[Hindranc
 class Cast(Command, tag="rip.cast"):
     """Cast a spell. In a fight a normal one is only declared: it takes effect when the round ends."""
 
-    caster: Id
-    spell: Name
+    caster: Doer
+    spell: Annotated[Name, suggests("spells")]
     targets: Annotated[tuple[Id, ...], Meta(max_length=20)] = ()
 
     gm_only = False
+    fare_alone = "targets"
     example = {"caster": "thrud", "spell": "Firebolt", "targets": ["orc"]}
 
     def decide(self, table: RipTable) -> None:
@@ -171,7 +173,7 @@ class Cast(Command, tag="rip.cast"):
 class UseItem(Command, tag="rip.use_item"):
     """Use an item that takes the whole round. What it does is for the GM to say."""
 
-    character: Id
+    character: Doer
     item: Name
 
     gm_only = False

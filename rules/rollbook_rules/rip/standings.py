@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from rollbook_rules.data import Data
+from rollbook_rules.engine.descriptions import Agenda, AgendaMove, LineupEntry
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.engine.state import Encounter
 from rollbook_rules.rip import actions
 from rollbook_rules.rip.actions import FRESH
 from rollbook_rules.rip.creatures import Creature
 from rollbook_rules.rip.state import Action, Doing, Fight, RipState
+from rollbook_rules.shared.encounters import running
 
 STATUS: dict[Action, str] = {
     "none": "yet to act",
@@ -60,6 +62,31 @@ def show_fight(state: RipState, public: bool) -> FightView | None:
     )
 
 
+def lineup(state: RipState, public: bool) -> list[LineupEntry]:
+    fight: Fight = running(state)
+    creatures = [state.characters[member] for member in fight.members]
+    return [LineupEntry(character=c.id, note=_status(c, _doing(fight, c, public))) for c in creatures]
+
+
+def agenda(state: RipState, public: bool) -> Agenda:
+    pending = tuple(
+        f"{state.name_of(attack.attacker, public)} attacks {state.name_of(attack.target, public)}."
+        for attack in state.waiting_attacks
+        if not (public and state.characters[attack.target].hidden)
+    )
+    if (fight := state.encounter) is None:
+        return Agenda(pending=pending)
+    return Agenda(
+        phase=actions.STEPS[fight.step].capitalize(),
+        active=waiting_for(state, public),
+        advances=(
+            AgendaMove(label="Next step", command={"type": "rip.next_step", "round": fight.round}),
+            AgendaMove(label="Next round", command={"type": "rip.next_round", "round": fight.round}),
+        ),
+        pending=pending,
+    )
+
+
 def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
     """Those who must answer an attack, or else those who have yet to act."""
     fight = state.encounter
@@ -72,13 +99,22 @@ def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
     return tuple([member for member in idle if state.characters[member].conscious])
 
 
-def _standing(state: RipState, fight: Fight, creature: Creature, public: bool) -> Standing:
+def _doing(fight: Fight, creature: Creature, public: bool) -> Doing:
     doing = fight.doings.get(creature.id, FRESH)
     if public and creature.id in fight.secrets and doing.action in actions.SLOW:
-        doing = replace(doing, action="done", casting=None, item=None)
+        return replace(doing, action="done", casting=None, item=None)
+    return doing
+
+
+def _status(creature: Creature, doing: Doing) -> str:
+    return STATUS[doing.action] if creature.conscious else "down"
+
+
+def _standing(state: RipState, fight: Fight, creature: Creature, public: bool) -> Standing:
+    doing = _doing(fight, creature, public)
     return Standing(
         character=creature.id,
-        status=STATUS[doing.action] if creature.conscious else "down",
+        status=_status(creature, doing),
         may=_may(state, fight.step, creature, doing),
         doing=doing.casting.spell.name if doing.casting else doing.item,
         moved=doing.moved,

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.engine.forms import Sheet
+from rollbook_rules.engine.hints import PROMINENT, suggests
 from rollbook_rules.engine.messages import Visibility
 from rollbook_rules.engine.secrecy import Own, Public, Subject, Who
 from rollbook_rules.engine.state import Catalogue, Encounter, HouseRules, State
@@ -12,7 +14,6 @@ from rollbook_rules.engine.table import Table
 from rollbook_rules.rip.creatures import Creature, Defence, Reactions, Shield, Spell
 from rollbook_rules.rip.equipment import Armour, Bands, Weapon
 from rollbook_rules.shared.catalogue import Shelf
-from rollbook_rules.shared.roster import Sheet
 
 MAX_SKILLS = 100
 
@@ -29,17 +30,27 @@ Reaction = Literal["none", "strike_first", "strike_back", "flee", "defend"]
 
 class RipSheet(Sheet):
     abilities: Annotated[
-        dict[Ability, Amount], Meta(max_length=13, description="3 if left out; fate, mana and wounds are 0.")
+        dict[Ability, Amount],
+        Meta(max_length=13, description="3 if left out; fate, mana and wounds are 0."),
+        PROMINENT,
     ] = {}
-    skills: Annotated[dict[Name, Amount], Meta(max_length=MAX_SKILLS, description="0 if left out.")] = {}
-    weapons: Annotated[tuple[Name | Weapon, ...], Meta(max_length=20)] = ()
-    ready: Annotated[WeaponNames, Meta(description="The weapons in hand; the first if left out.")] | None = (
-        None
-    )
-    armour: Name | Bands = ()
-    shield: Shield = "none"
+    skills: Annotated[
+        dict[Name, Amount],
+        Meta(max_length=MAX_SKILLS, description="0 if left out."),
+        PROMINENT,
+        suggests("skills"),
+    ] = {}
+    weapons: Annotated[tuple[Name | Weapon, ...], Meta(max_length=20), PROMINENT, suggests("weapons")] = ()
+    ready: (
+        Annotated[
+            WeaponNames, Meta(description="The weapons in hand; the first if left out."), suggests("weapons")
+        ]
+        | None
+    ) = None
+    armour: Annotated[Name | Bands, PROMINENT, suggests("armour")] = ()
+    shield: Annotated[Shield, PROMINENT] = "none"
     burden: Annotated[Amount, Meta(description="What encumbrance takes from its defences.")] = 0
-    spells: Annotated[tuple[Name | Spell, ...], Meta(max_length=50)] = ()
+    spells: Annotated[tuple[Name | Spell, ...], Meta(max_length=50), suggests("spells")] = ()
     herbs: Annotated[bool, Meta(description="It carries what a healer needs.")] = False
     big: Annotated[bool, Meta(description="Its blows can go through a parry, and knock back.")] = False
     cannon_fodder: Annotated[bool, Meta(description="It ignores 1 point, and drops at 2.")] = False

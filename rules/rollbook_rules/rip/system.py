@@ -5,9 +5,10 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rollbook_rules.engine.outcomes import Health, announce_health
+from rollbook_rules.engine.descriptions import Agenda, Bar, Derived, Health, LineupEntry, SheetSection
+from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.state import Encounter
-from rollbook_rules.engine.system import Candidate, Derived, RuleSystem
+from rollbook_rules.engine.system import Candidate, RuleSystem
 from rollbook_rules.engine.timing import Place
 from rollbook_rules.rip import (
     actions,
@@ -28,6 +29,7 @@ from rollbook_rules.rip import (
     resting,
     rounds,
     rulings,
+    sections,
     sheets,
     spells,
     standings,
@@ -36,10 +38,10 @@ from rollbook_rules.rip import (
 )
 from rollbook_rules.rip.creatures import Creature, Stat
 from rollbook_rules.rip.equipment import WEAPONS
-from rollbook_rules.rip.state import Fight, RipCatalogue, RipHouseRules, RipSheet, RipState, RipTable
+from rollbook_rules.rip.state import RipCatalogue, RipHouseRules, RipSheet, RipState, RipTable
 
 
-class Rip(RuleSystem[Creature, RipState]):
+class Rip(RuleSystem[Creature, RipState, RipTable]):
     name = "rip"
     title = "RIP"
     topics = (
@@ -48,18 +50,14 @@ class Rip(RuleSystem[Creature, RipState]):
     )  # fmt: skip
 
     state_type = RipState
-    character_type = Creature
     derived_type = sheets.RipDerived
     sheet_type = RipSheet
     tracks_type = sheets.RipTracks
-    encounter_type = Fight
     encounter_view_type = standings.FightView
-    house_rules_type = RipHouseRules
     catalogue = RipCatalogue(weapons=WEAPONS)
 
     stats = get_args(Stat)
     round_seconds = 5
-    has_turns = False
     examples = {
         "add_character": {
             "id": "thrud",
@@ -92,21 +90,36 @@ class Rip(RuleSystem[Creature, RipState]):
     def value(self, character: Creature, name: str) -> int | None:
         return sheets.value(character, name)
 
-    def hurt(self, table: RipTable, character: Creature, amount: int) -> None:
-        wounds.suffer(table, character, amount)
+    def sections(self, character: Creature, state: RipState, public: bool) -> Iterable[SheetSection]:
+        return sections.sections(character, public)
+
+    def hurt(self, table: RipTable, character: Creature, amount: int, by: str | None) -> None:
+        wounds.suffer(table, character, amount, by)
         announce_health(table, character)
 
-    def heal(self, table: RipTable, character: Creature, amount: int) -> None:
-        if character.dead:
-            table.forbid("dead", f"{character.name} is dead, and must be revived first.")
-        wounds.mend(table, character, amount)
+    def heal(self, table: RipTable, character: Creature, amount: int, by: str | None) -> None:
+        wounds.mend(table, character, amount, by)
         announce_health(table, character)
+
+    def rule_against_healing(self, character: Creature) -> str:
+        return f"{character.name} is dead, and must be revived first."
+
+    def set_health(self, table: RipTable, character: Creature, bar: Bar, value: int) -> None:
+        # The bar stops at a critical wound, and damage does not.
+        unshown = max(0, wounds.missing(character) - (bar.maximum - bar.value))
+        super().set_health(table, character, bar, value + unshown if value > bar.value else value)
 
     def candidates(self, table: RipTable, character: Creature) -> Iterable[Candidate]:
         return buttons.candidates(table, character)
 
     def show_encounter(self, state: RipState, public: bool) -> Encounter | None:
         return standings.show_fight(state, public)
+
+    def lineup(self, state: RipState, public: bool) -> list[LineupEntry]:
+        return standings.lineup(state, public)
+
+    def agenda(self, state: RipState, public: bool) -> Agenda:
+        return standings.agenda(state, public)
 
     def conceal(
         self, state: RipState, revised: RipState | None = None, secret_slots: Container[int] = ()

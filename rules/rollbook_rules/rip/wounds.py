@@ -4,8 +4,9 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from rollbook_rules.engine.descriptions import Health, Severity
 from rollbook_rules.engine.messages import Event
-from rollbook_rules.engine.outcomes import Healed, Health, Severity, Wounded
+from rollbook_rules.engine.outcomes import Healed, Wounded
 from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.rip.actions import SLOW, Acted, doing_of
 from rollbook_rules.rip.creatures import Creature

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from rollbook_rules.data import Name
 from rollbook_rules.engine.forms import Form
+from rollbook_rules.engine.hints import suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.state import AnyState, Catalogue
 from rollbook_rules.engine.table import AnyTable
@@ -83,7 +84,7 @@ class Define(Form):
 class Forget(Command, tag="forget"):
     """Remove something that the session defined from its catalogue."""
 
-    shelf: Name
+    shelf: Annotated[Name, suggests("shelves")]
     name: Name
 
     example = {"shelf": "templates", "name": "Goblin"}

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_rules.data import Amount, Data, Id, Name, Positive, Signed
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event, SecretEffects
 from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.engine.state import DAY, HOUR, MINUTE, AnyState, Character, Effect, TurnEdge
@@ -15,7 +16,7 @@ from rollbook_rules.refusal import Illegal, Invalid
 
 MAX_EFFECTS = 50
 
-StatModifiers = Annotated[dict[Name, Signed], Meta(max_length=20)]
+StatModifiers = Annotated[dict[Name, Signed], Meta(max_length=20), suggests("stats", "values")]
 
 
 class Span(Data, omit_defaults=True):
@@ -99,11 +100,13 @@ class ConditionSeen(_OfEffect, tag="condition_seen"):
     told_to_gm = False
 
 
-def check_stats(table: AnyTable, stats: Iterable[str], field: str = "modifiers") -> None:
+def check_stats(table: AnyTable, character: Character, stats: Iterable[str]) -> None:
+    known = table.system.stats_of(character)
     for stat in stats:
-        if stat not in table.system.stats:
-            detail = f"An effect cannot modify {stat}, only: {', '.join(table.system.stats)}."
-            raise Invalid("unknown_stat", detail, field)
+        if table.system.stat_key(stat) not in known:
+            raise Invalid(
+                "unknown_stat", f"An effect cannot modify {stat}, only: {', '.join(known)}.", "modifiers"
+            )
 
 
 def check_room(character: Character, name: str) -> None:
@@ -165,7 +168,7 @@ def _show(table: AnyTable, character: str, effect: Effect, present: bool) -> Non
 class AddEffect(Command, tag="add_effect"):
     """Put an effect on a character. Unless it is `visible`, only the GM knows of it."""
 
-    character: Id
+    character: Doer
     name: Name
     modifiers: StatModifiers = {}
     lasts: Duration = Duration()
@@ -174,8 +177,9 @@ class AddEffect(Command, tag="add_effect"):
     example = {"character": "orc", "name": "Dazed", "lasts": {"rounds": 2}}
 
     def decide(self, table: AnyTable) -> None:
-        check_room(table.character(self.character), self.name)
-        check_stats(table, self.modifiers)
+        character = table.character(self.character)
+        check_room(character, self.name)
+        check_stats(table, character, self.modifiers)
         if turn := self.lasts.turn:
             if not table.system.has_turns:
                 detail = f"{table.system.title} has no turn order: give the effect rounds."
@@ -190,8 +194,8 @@ class AddEffect(Command, tag="add_effect"):
 class RemoveEffect(Command, tag="remove_effect"):
     """End an effect now."""
 
-    character: Id
-    name: Name
+    character: Doer
+    name: Annotated[Name, suggests("effects")]
 
     example = {"character": "orc", "name": "Dazed"}
 

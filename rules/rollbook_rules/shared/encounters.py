@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rollbook_rules.data import Id, Ids, Name
+from rollbook_rules.data import Ids, Name
+from rollbook_rules.engine.hints import Doer
 from rollbook_rules.engine.messages import Command, Event, Visibility
 from rollbook_rules.engine.secrecy import Public, Subject
 from rollbook_rules.engine.state import AnyState, Character, Encounter
@@ -154,7 +155,7 @@ class JoinEncounter(Command, tag="join_encounter"):
 class LeaveEncounter(Command, tag="leave_encounter"):
     """Take a character out of the fight."""
 
-    character: Id
+    character: Doer
 
     example = {"character": "orc"}
 

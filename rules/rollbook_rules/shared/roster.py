@@ -1,39 +1,25 @@
 """Adding, editing and removing characters. Each game fills these commands with its own fields."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, replace
 
-from rollbook_rules.data import Amount, Data, Id, Line, Name
+from rollbook_rules.data import Id, Key, Line, Name
+from rollbook_rules.engine import sheets
 from rollbook_rules.engine.forms import Form, merged
+from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event, SecretEffects
 from rollbook_rules.engine.outcomes import announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Subject
 from rollbook_rules.engine.state import AnyState, Character
-from rollbook_rules.engine.stored import convert_stored
 from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.refusal import Forbidden, Illegal, Invalid
 from rollbook_rules.shared import catalogue, encounters
 from rollbook_rules.shared.rulings import give_reason
 
 MAX_CHARACTERS = 1000
-
-
-class Sheet(Data):
-    """What is written down to make a character."""
-
-    name: Name
-    npc: Annotated[bool, Meta(description="Players see only an NPC's name, health and conditions.")] = False
-    hidden: Annotated[bool, Meta(description="Players do not know that it exists.")] = False
-    open: Annotated[bool, Meta(description="Players see this NPC's numbers.")] = False
-
-
-class Tracks(Data):
-    """The fields of a character that change in play, and that the GM may set outright."""
-
-    xp: Amount
 
 
 class CharacterAdded[C: Character](Event, tag="character_added"):
@@ -81,8 +67,8 @@ class CharacterRemoved(Event, tag="character_removed"):
 class AddCharacter(Form):
     """Make a character from a sheet, from a template, or from both. Copies are numbered: `goblin-1`."""
 
-    id: Id
-    template: Name | None = None
+    id: Key
+    template: Annotated[Name, suggests("templates")] | None = None
     copies: Annotated[int, Meta(ge=1, le=100)] | None = None
 
     gm_only = False
@@ -97,8 +83,11 @@ class AddCharacter(Form):
         if self.template:
             template = catalogue.find(table, "templates", self.template, "template")
             written = merged(asdict(template), written)
-        if "name" not in written:
-            raise Invalid("invalid_request", "A character needs a name, or a template.", "name")
+        for field in fields(table.system.sheet_type):
+            if field.required and field.name not in written:
+                raise Invalid(
+                    "invalid_request", f"A character needs its {field.name}, or a template.", field.name
+                )
         if len(table.state.characters) + (self.copies or 1) > MAX_CHARACTERS:
             raise Illegal("too_many_characters", f"A session holds at most {MAX_CHARACTERS:,} characters.")
 
@@ -124,7 +113,7 @@ class AddCharacter(Form):
 class EditCharacter(Form):
     """Change a sheet. A map, such as skills by name, is merged; anything else given is replaced whole."""
 
-    character: Id
+    character: Doer
     reason: Line | None = None
 
     writes_sheets = True
@@ -132,8 +121,7 @@ class EditCharacter(Form):
     def decide(self, table: AnyTable) -> None:
         before = table.character(self.character)
         given = self.required()
-        sheet_type = table.system.sheet_type
-        sheet = sheet_type(**merged(_written(before, sheet_type), given))
+        sheet = table.system.sheet_type(**merged(sheets.written(table.system, before), given))
         _rewrite(table, before, table.system.build(table, before.id, sheet, before), tuple(given))
         give_reason(table, self.reason)
 
@@ -141,7 +129,7 @@ class EditCharacter(Form):
 class Override(Form):
     """Set a character's changing numbers outright."""
 
-    character: Id
+    character: Doer
     reason: Line | None = None
 
     def decide(self, table: AnyTable) -> None:
@@ -156,7 +144,7 @@ class Override(Form):
 class RemoveCharacter(Command, tag="remove_character"):
     """Take a character out of the session. Its history stays."""
 
-    character: Id
+    character: Doer
 
     example = {"character": "orc"}
 
@@ -168,14 +156,8 @@ class RemoveCharacter(Command, tag="remove_character"):
         table.record(CharacterRemoved(character=character.id))
 
 
-def _written(character: Character, sheet_type: type[Sheet]) -> dict[str, Any]:
-    fields = character.as_written()
-    sheet = {name: fields[name] for name in sheet_type.__struct_fields__ if name in fields}
-    return asdict(convert_stored(sheet, sheet_type))
-
-
-def _rewrite(table: AnyTable, before: Character, after: Character, fields: tuple[str, ...]) -> None:
-    table.record(CharacterEdited(character=after.id, fields=fields, sheet=after))
+def _rewrite(table: AnyTable, before: Character, after: Character, changed: tuple[str, ...]) -> None:
+    table.record(CharacterEdited(character=after.id, fields=changed, sheet=after))
     if before.hidden and not after.hidden:
         table.record(CharacterRevealed(character=after.id))
     else:

@@ -1,4 +1,4 @@
-"""The GM's word: damage, healing, XP, notes and house rules."""
+"""The GM's word: reasons, XP, notes and house rules."""
 
 from msgspec.structs import asdict, replace
 
@@ -15,40 +15,13 @@ class ReasonGiven(Event, tag="reason_given"):
     reason: str
 
     wording = "Reason: {reason}."
+    brief = ""
 
 
 def give_reason(table: AnyTable, reason: str | None) -> None:
     """Only the GM ever sees it."""
     if reason:
         table.record(ReasonGiven(reason=reason))
-
-
-class Damage(Command, tag="damage"):
-    """Harm a character outright, past any armour. Only the GM sees the reason."""
-
-    character: Id
-    amount: Positive
-    reason: Line | None = None
-
-    example = {"character": "orc", "amount": 2, "reason": "a falling rock"}
-
-    def decide(self, table: AnyTable) -> None:
-        table.system.hurt(table, table.character(self.character), self.amount)
-        give_reason(table, self.reason)
-
-
-class Heal(Command, tag="heal"):
-    """Heal a character, no further than whole. Only the GM sees the reason."""
-
-    character: Id
-    amount: Positive
-    reason: Line | None = None
-
-    example = {"character": "orc", "amount": 2, "reason": "a blessed spring"}
-
-    def decide(self, table: AnyTable) -> None:
-        table.system.heal(table, table.character(self.character), self.amount)
-        give_reason(table, self.reason)
 
 
 class XpAwarded(Event, tag="xp_awarded"):

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Union
 
 from rollbook_rules.data import Data
 from rollbook_rules.engine import outcomes, table
-from rollbook_rules.engine.forms import Form, fill
+from rollbook_rules.engine.forms import Form, copy_for, fill
 from rollbook_rules.engine.messages import Command, Event, tag_of
 from rollbook_rules.engine.state import Catalogue, Character, Encounter, HouseRules
 from rollbook_rules.engine.system import AnySystem
-from rollbook_rules.shared import catalogue, clock, effects, encounters, rolls, roster, rulings
+from rollbook_rules.shared import bars, catalogue, clock, effects, encounters, rolls, roster, rulings
 
-SHARED_TOPICS = (rolls, roster, encounters, rulings, effects, clock, catalogue, table, outcomes)
+SHARED_TOPICS = (rolls, roster, encounters, bars, rulings, effects, clock, catalogue, table, outcomes)
 
 
 class Vocabulary(NamedTuple):
@@ -27,7 +27,7 @@ class Vocabulary(NamedTuple):
 
 @cache
 def vocabulary_of(system: AnySystem) -> Vocabulary:
-    topics = (*SHARED_TOPICS, *system.topics)
+    topics = (*SHARED_TOPICS, *system.all_topics())
     forms: dict[str, tuple[type[Form], type[Data]]] = {
         "add_character": (roster.AddCharacter, system.sheet_type),
         "edit_character": (roster.EditCharacter, system.sheet_type),
@@ -39,8 +39,8 @@ def vocabulary_of(system: AnySystem) -> Vocabulary:
         f"{system.name}.{name}": fill(form, f"{system.name}.{name}", blanks, system.examples.get(name, {}))
         for name, (form, blanks) in forms.items()
     }
-    commands |= _tagged(Command, topics)
-    events = _tagged(Event, topics)
+    commands |= _tagged(Command, topics, system.name)
+    events = _tagged(Event, topics, system.name)
 
     types = {
         Character: system.character_type,
@@ -60,11 +60,15 @@ def union(kinds: Iterable[Any]) -> Any:
     return Union[tuple(kinds)]  # noqa: UP007
 
 
-def _tagged[M: Data](base: type[M], topics: Iterable[ModuleType]) -> dict[str, type[M]]:
-    # A class that declares no tag is only a base: msgspec tags it with its own name.
-    return {
-        tag_of(kind): kind
-        for topic in topics
-        for kind in vars(topic).values()
-        if isinstance(kind, type) and issubclass(kind, base) and tag_of(kind) != kind.__name__
-    }
+def messages_in[M: Data](base: type[M], topics: Iterable[ModuleType], game: str) -> list[type[M]]:
+    """The commands or the events of some topics. A class that declares no tag is only a base."""
+    kinds = [kind for topic in topics for kind in vars(topic).values() if isinstance(kind, type)]
+    own = [
+        copy_for(game, kind) if "per_game" in vars(kind) else kind for kind in kinds if issubclass(kind, base)
+    ]
+    # msgspec tags a base with its own name.
+    return [kind for kind in dict.fromkeys(own) if tag_of(kind) != kind.__name__]
+
+
+def _tagged[M: Data](base: type[M], topics: Iterable[ModuleType], game: str) -> dict[str, type[M]]:
+    return {tag_of(kind): kind for kind in messages_in(base, topics, game)}

@@ -13,6 +13,7 @@ from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.previews import asker
 from rollbook.refusals import NotFound
 from rollbook_rules.engine.options import options
+from rollbook_rules.engine.sheets import show_sheet
 from rollbook_rules.engine.views import show_character, show_surroundings
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"])
@@ -47,6 +48,16 @@ async def get_character(context: Context, character: str, at: At = None) -> Resp
     if shown := show_character(context.live.system, head.state, found, not context.caller.viewer.gm):
         return reply(shown, head)
     raise unknown_character()
+
+
+@router.get("/characters/{character}/sheet")
+async def get_sheet(context: Context, character: str, at: At = None) -> Response:
+    """A character's sheet in words, as far as the caller may see it."""
+    head, public = await _moment(context, at), not context.caller.viewer.gm
+    found = head.state.characters.get(character)
+    if found is None or (found.hidden and public):
+        raise unknown_character()
+    return reply(show_sheet(context.live.system, head.state, found, public), head)
 
 
 @router.get("/characters/{character}/options")

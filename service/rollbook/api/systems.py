@@ -54,6 +54,7 @@ def _describe(system: AnySystem) -> Shown:
         "title": system.title,
         "commands": commands,
         "house_rules": {"$ref": f"{DEFINITIONS}{game}HouseRules"},
+        "has_turns": system.has_turns,
         "stats": system.stats,
         "catalogue": system.catalogue,
         "$defs": schemas,

@@ -39,9 +39,14 @@ UPGRADES = {
     1: Upgrade(
         events={
             "encounter_started": format_1.drop_last_seen,
-            **dict.fromkeys(("phil.turn_began", "rip.flagged"), unchanged),
+            **dict.fromkeys(("phil.turn_began", "rip.flagged", "tested", "house_rules_set"), unchanged),
         },
-        commands=dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
+        commands={
+            **dict.fromkeys(("undo", "redo", "amend", "rewind", "reveal"), unchanged),
+            **dict.fromkeys(
+                ("roll", "damage", "heal", "rip.set_house_rules", "phil.set_house_rules"), unchanged
+            ),
+        },
         policy=unchanged,
         version=format_1.upgrade_version,
     ),

@@ -1,6 +1,6 @@
 """Actions as one viewer may see them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from msgspec.json import encode
 from msgspec.structs import asdict, replace
@@ -8,10 +8,11 @@ from msgspec.structs import asdict, replace
 from rollbook.history.filtering import GM, Viewer, has_secrets, seen
 from rollbook.history.log import Action, Audience, Version
 from rollbook.history.visibility import narrowed
-from rollbook_rules.engine.messages import Command, Event
+from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.narration import Told, narrate, one_line, outcomes_of
 from rollbook_rules.engine.secrecy import Shown
 from rollbook_rules.engine.table import Rolled
-from rollbook_rules.engine.wording import teller_of
+from rollbook_rules.engine.wording import Names
 
 MAX_LISTED = 100
 """How many revised slots an action lists. The story itself has them all."""
@@ -44,10 +45,12 @@ def is_visible(action: Action, viewer: Viewer) -> bool:
 
 
 def show_events(version: Version, viewer: Viewer) -> Shown:
-    """The version's `events`, and the `text` that tells them."""
-    told = _told(version, viewer)
+    """The version's `events`, in the words of a `Narration` too, and their `outcomes`."""
+    told, names = _told(version, viewer), version.policy.name
     events = version.events if viewer.gm else [visible for _, visible in told]
-    return {"events": events, "text": _text(version, told)}
+    text, prose, summary = narrate(told, names)
+    outcomes = outcomes_of(told, names)
+    return {"events": events, "text": text, "prose": prose, "summary": summary, "outcomes": outcomes}
 
 
 def show_version(version: Version, viewer: Viewer) -> Shown:
@@ -79,20 +82,17 @@ def show_action(
         if isinstance(command, Command) and command.visibility != version.policy.visibility:
             # So that an amend with this command neither hides nor shows anything.
             shown["command"] = replace(command, visibility=version.policy.visibility)
+        if isinstance(command, Command) and (follow_ups := command.follow_ups(version.events)):
+            shown["follow_ups"] = follow_ups
     if action.kind != "play":
         _add_revised(shown, action, viewer, listing)
     return shown
 
 
-def _told(version: Version, viewer: Viewer) -> Sequence[tuple[Event, Shown]]:
+def _told(version: Version, viewer: Viewer) -> Told:
     if viewer.gm:
         return [(event, asdict(event)) for event in version.events if event.wording and event.told_to_gm]
     return seen(version, viewer)
-
-
-def _text(version: Version, told: Iterable[tuple[Event, Shown]]) -> str:
-    names = version.policy.name
-    return " ".join(filter(None, [teller_of(type(event))(visible, names) for event, visible in told]))
 
 
 def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> None:
@@ -108,18 +108,30 @@ def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> 
         and isinstance(new.command, Command)
     ):
         old = as_read(action, old if viewer.gm else narrowed(old, new.policy), viewer)
-        shown["text"] += _difference(action, old, as_read(action, new, viewer), viewer)
+        new = as_read(action, new, viewer)
+        shown["prose"] = shown["text"] = shown["text"] + _difference(action, old, new, viewer, _quoted)
+        shown["summary"] = one_line(shown["summary"] + _difference(action, old, new, viewer, _summarised))
 
 
-def _difference(action: Action, old: Version, new: Version, viewer: Viewer) -> str:
+def _quoted(told: Told, names: Names, dice: bool) -> str:
+    untimed = [(event, fields) for event, fields in told if not event.marks_time]
+    outcomes = [(event, fields) for event, fields in untimed if dice or type(event) is not Rolled]
+    text = next(filter(None, (narrate(some, names).text for some in (outcomes, untimed, told))), "")
+    return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}…"
+
+
+def _summarised(told: Told, names: Names, dice: bool) -> str:
+    return narrate(told, names).summary
+
+
+def _difference(
+    action: Action, old: Version, new: Version, viewer: Viewer, quote: Callable[[Told, Names, bool], str]
+) -> str:
     """What a revision took back or changed, in the earliest action that it reached."""
+    told = {version is new: _told(version, viewer) if version.standing else [] for version in (old, new)}
 
     def quoted(version: Version, dice: bool) -> str:
-        told = list(_told(version, viewer)) if version.standing else []
-        outcomes = [(e, fields) for e, fields in told if not e.marks_time and (dice or type(e) is not Rolled)]
-        untimed = [(event, fields) for event, fields in told if not event.marks_time]
-        text = _text(version, outcomes) or _text(version, untimed) or _text(version, told)
-        return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}…"
+        return quote(told[version is new], version.policy.name, dice)
 
     if action.kind == "reveal":
         return f" {quoted(new, dice=True)}".rstrip()

@@ -18,10 +18,11 @@ from rollbook.store.log import Log
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import EnteredFaces, never_roll
+from rollbook_rules.engine.descriptions import Bar
 from rollbook_rules.engine.messages import Actor, Command, Request
 from rollbook_rules.engine.secrecy import Shown
 from rollbook_rules.engine.state import AnyState
-from rollbook_rules.engine.system import AnySystem, Bar
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.views import show_changes
 from rollbook_rules.odds.report import odds
 
@@ -75,6 +76,9 @@ def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> Sh
     if chances.certain:
         version, state = decide(system, head.state, command, actor, slot, never_roll)
         changes = show_changes(system, head.state, state, not caller.viewer.gm)
+        if command.writes_sheets:
+            written = [state.characters[who] for who, view in changes["characters"].items() if view]
+            shown["budgets"] = system.budgets(written[0]) if written else ()
         if caller.viewer.gm:
             return shown | show_events(version, GM) | {"changes": changes}
         # Whose turn would come next, say, might give a hidden combatant away.

@@ -8,8 +8,9 @@ import pytest
 
 from rollbook_rules.dice.kinds import D6
 from rollbook_rules.dice.source import Dice, never_roll
+from rollbook_rules.engine.descriptions import Severity
 from rollbook_rules.engine.messages import Command
-from rollbook_rules.engine.outcomes import Hit, Severity, Wounded
+from rollbook_rules.engine.outcomes import Hit, Wounded
 from rollbook_rules.engine.table import Table
 from rollbook_rules.odds.report import Odds, odds
 from rollbook_rules.phil.system import Phil
@@ -224,7 +225,7 @@ class Hail(Command):
     def decide(self, table):
         def stone(table, number):
             if (ace := table.state.characters["ace"]).hp > 0:
-                table.system.hurt(table, ace, table.roll("stone", D6, by=None, role=f"stone {number}"))
+                table.system.hurt(table, ace, table.roll("stone", D6, by=None, role=f"stone {number}"), None)
 
         table.in_turn(stone, [*range(self.stones)], lambda state, _: state.characters["ace"].hp)
 

@@ -247,6 +247,18 @@ def mend_or_harm(s):
     return s.about(s.pick(["heal", "heal", "damage"]), amount=s.rng.randint(1, 40), reason="the GM's whim")
 
 
+@move(2)
+def bars(s):
+    if s.chance(0.5):
+        return s.about("set_bar", bar=s.pick(s.actor["bars"])["name"], change=s.rng.randint(-9, 9))
+    return {
+        "type": s.pick(["damage", "heal"]),
+        "characters": s.some(s.others),
+        "dice": "1d6",
+        "source": s.who,
+    }
+
+
 @move(4)
 def effect(s):
     if s.actor["effects"] and s.chance(0.4):

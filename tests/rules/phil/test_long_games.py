@@ -13,7 +13,7 @@ from tests.rules.phil.moves import opening, random_move
 from tests.rules.phil.playing import PHIL, game_of, send
 
 SECRETS = ("h1", "Zzyzx", "7919", "6007")
-PUBLIC_FIELDS = {"id", "name", "npc", "hidden", "open", "health", "severity", "conditions"}
+PUBLIC_FIELDS = {"system", "id", "name", "npc", "hidden", "open", "health", "severity", "conditions"}
 
 
 def check_state(game):

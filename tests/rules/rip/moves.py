@@ -227,6 +227,11 @@ class _Scene:
             ),
         )
         yield 1, lambda: _move("damage", character=self.pick(), amount=rng.randint(1, 2), reason="a trap")
+        yield 0.5, lambda: _move("damage", characters=self.some(2), dice="1d2", source=self.pick())
+        yield (
+            1,
+            lambda: _move("set_bar", character=self.pick(), bar=rng.choice(["Health", "Mana"]), change=-1),
+        )
         yield 1, lambda: _move("rip.harm", targets=self.some(2), attack_strength=rng.randint(2, 6))
         yield 0.4, lambda: _move("rip.kill", character=self.pick())
 

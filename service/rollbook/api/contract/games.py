@@ -11,7 +11,7 @@ from msgspec.structs import fields
 from rollbook.api.contract.schemas import Schema, describe, link, name_of
 from rollbook.history.codec import codec_of
 from rollbook_rules.data import Data
-from rollbook_rules.engine.outcomes import Severity
+from rollbook_rules.engine.descriptions import Agenda, LineupEntry, Severity
 from rollbook_rules.engine.secrecy import Clearance
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.registry import SYSTEMS
@@ -51,12 +51,12 @@ def _types_of(system: AnySystem) -> dict[str, Any]:
     """The views are put together as `engine.views` does it, from the same classes and marks."""
     game, encounter = system.name.title(), system.encounter_view_type
     sheet = _hints(system.character_type) | _hints(system.derived_type)
-    character = _view(f"{game}CharacterView", sheet | _public(health=str, severity=Severity))
+    character = _view(f"{game}CharacterView", sheet | _public(system=str, health=str, severity=Severity))
     surroundings = _hints(system.state_type) | _public(
-        encounter=encounter | None, waiting_for=WaitingFor, time=Time
+        encounter=encounter | None, waiting_for=WaitingFor, time=Time, lineup=list[LineupEntry], agenda=Agenda
     )
     del surroundings["characters"]
-    state = _public(seq=int, mark=Mark, characters=_by_id(character)) | surroundings
+    state = _public(system=str, seq=int, mark=Mark, characters=_by_id(character)) | surroundings
     changed = _public(characters=_by_id(character | None))
     report = _hints(encounter) | _public(waiting_for=WaitingFor)
     return {

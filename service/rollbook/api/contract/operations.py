@@ -8,6 +8,7 @@ from rollbook.history.markup import MARKUPS
 from rollbook.play.queries.changes import Changes
 from rollbook.play.sessions import CreatedSession
 from rollbook.store.sessions import Session
+from rollbook_rules.engine.sheets import SheetView
 
 Shape = type | str
 """A class, or the name of a schema that joins the games."""
@@ -46,6 +47,7 @@ OPERATIONS = {
     ),
     "get_state": Operation(("State",)),
     "get_character": Operation(("CharacterView",), links={"list_options": SAME | {"character": ID}}),
+    "get_sheet": Operation((SheetView,)),
     "list_options": Operation((replies.Options,)),
     "get_encounter": Operation(("EncounterReport",), links={"get_recap": SAME | {"encounter": ID}}),
     "list_actions": Operation((replies.ActionPage,)),

@@ -15,7 +15,9 @@ from rollbook.play.queries.totals import Totals
 from rollbook.store.sessions import Session
 from rollbook.store.tokens import ListedToken, Token
 from rollbook_rules.data import Data
+from rollbook_rules.engine.descriptions import Budget, FollowUp
 from rollbook_rules.engine.messages import Visibility
+from rollbook_rules.engine.narration import Outcome
 from rollbook_rules.engine.options import Option
 from rollbook_rules.odds.report import Odds
 from rollbook_rules.refusal import Fault
@@ -44,6 +46,9 @@ class Version(Data):
     standing: bool
     events: tuple[Event, ...]
     text: str
+    prose: str
+    summary: str
+    outcomes: tuple[Outcome, ...]
 
 
 Ref = Annotated[str, Meta(description="The command's `ref`, which only its sender and the GM get.")]
@@ -56,6 +61,9 @@ class _Told(Data):
     seq: int
     mark: Mark
     text: Annotated[str, Meta(description="The events in words: plain text, which may hold users' names.")]
+    prose: str
+    summary: str
+    outcomes: tuple[Outcome, ...]
     events: tuple[Event, ...]
 
 
@@ -68,6 +76,7 @@ class _Recorded(_Told):
     ref: Ref | UnsetType = UNSET
     visibility: Visibility | UnsetType = UNSET
     command: Command = UNSET
+    follow_ups: tuple[FollowUp, ...] | UnsetType = UNSET
     revised: Revised | UnsetType = UNSET
     revised_count: int | UnsetType = UNSET
 
@@ -102,6 +111,10 @@ class OddsPreview(Odds, tag="odds", tag_field="type"):
 
     events: tuple[Event, ...] | UnsetType = UNSET
     text: str | UnsetType = UNSET
+    prose: str | UnsetType = UNSET
+    summary: str | UnsetType = UNSET
+    outcomes: tuple[Outcome, ...] | UnsetType = UNSET
+    budgets: tuple[Budget, ...] | UnsetType = UNSET
     changes: Annotated[Changes, Meta(description="What a `certain` command would change.")] = UNSET
 
 
@@ -194,6 +207,7 @@ class GameDescription(Game, rename={"definitions": "$defs"}):
 
     commands: tuple[CommandDescription, ...]
     house_rules: JsonSchema
+    has_turns: bool
     stats: tuple[str, ...]
     catalogue: Catalogue
     definitions: dict[str, JsonSchema]
@@ -222,6 +236,7 @@ class Problem(Data):
     position: int | UnsetType = UNSET
     suggestions: tuple[str, ...] | UnsetType = UNSET
     points: dict[str, float] | UnsetType | None = UNSET
+    budgets: tuple[Budget, ...] | UnsetType = UNSET
     line: int | UnsetType = UNSET
     overrulable: bool | UnsetType = UNSET
     conflicts: tuple[Conflict, ...] | UnsetType = UNSET

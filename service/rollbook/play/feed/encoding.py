@@ -77,6 +77,7 @@ class Delivery:
     def reply_to(self, viewer: Viewer) -> bytes:
         """The reply to the command's sender, who learns its seq even if the roll is for the GM alone."""
         unseen = {"seq": self.after.seq, "mark": self.after.mark, "events": (), "text": ""}
+        unseen |= {"prose": "", "summary": "", "outcomes": ()}
         return self.seen_by(viewer) or encode(unseen | {"changes": {"characters": {}}})
 
     def _audience(self, viewer: Viewer) -> object:

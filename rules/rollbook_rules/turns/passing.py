@@ -7,17 +7,21 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rollbook_rules.engine.messages import Event
 from rollbook_rules.engine.secrecy import Public, Subject
+from rollbook_rules.engine.state import AnyState
+from rollbook_rules.engine.table import AnyTable
 from rollbook_rules.engine.timing import Place
-from rollbook_rules.phil import initiative
-from rollbook_rules.phil.state import PhilEncounter, PhilState, PhilTable
 from rollbook_rules.shared import effects
 from rollbook_rules.shared.encounters import next_round, running
+from rollbook_rules.turns import initiative
+from rollbook_rules.turns.state import TurnOrder
 
 
-class TurnBegan(Event, tag="phil.turn_began"):
-    """The first turn of a round renews everyone's defence rolls.
+class TurnBegan(Event):
+    """A combatant's turn begins.
 
     `waiting` lists those still to act in the round, where a revision has left that other than the order says.
     """
@@ -26,39 +30,41 @@ class TurnBegan(Event, tag="phil.turn_began"):
     first_of_round: bool = False
     waiting: tuple[str, ...] | None = None
 
+    per_game = "turn_began"
     wording = "It is {character}'s turn."
     shows_afterwards = marks_time = True
 
-    def apply(self, state: PhilState) -> PhilState:
-        encounter: PhilEncounter = running(state)
-        return state.change_encounter(
-            turn=self.character,
-            waiting=encounter.after(self.character) if self.waiting is None else self.waiting,
-            parries={} if self.first_of_round else encounter.parries,
-        )
+    def apply(self, state: AnyState) -> AnyState:
+        encounter: TurnOrder = running(state)
+        waiting = encounter.after(self.character) if self.waiting is None else self.waiting
+        encounter = encounter.renewed() if self.first_of_round else encounter
+        return replace(state, encounter=replace(encounter, turn=self.character, waiting=waiting))
 
 
-class TurnDue(Event, tag="phil.turn_due"):
+class TurnDue(Event):
     """A hidden combatant's turn has come. Play does not wait for it."""
 
     character: Subject
 
+    per_game = "turn_due"
     wording = "{character} is due to act first."
     marks_time = True
 
-    def apply(self, state: PhilState) -> PhilState:
-        encounter: PhilEncounter = running(state)
+    def apply(self, state: AnyState) -> AnyState:
+        encounter: TurnOrder = running(state)
         turn = None if encounter.turn == self.character else encounter.turn
-        return state.change_encounter(turn=turn, due=(*encounter.due, self.character))
+        waiting = tuple([who for who in encounter.waiting if who != self.character])
+        return state.change_encounter(turn=turn, waiting=waiting, due=(*encounter.due, self.character))
 
 
-class TurnEnded(Event, tag="phil.turn_ended"):
+class TurnEnded(Event):
     character: Public[Subject]
 
+    per_game = "turn_ended"
     wording = "{character}'s turn ends."
     shows_afterwards = marks_time = True
 
-    def apply(self, state: PhilState) -> PhilState:
+    def apply(self, state: AnyState) -> AnyState:
         due = running(state).due
         if self.character in due:
             return state.change_encounter(due=tuple([who for who in due if who != self.character]))
@@ -74,13 +80,13 @@ class Turn(NamedTuple):
     due: tuple[str, ...]
 
 
-def phase(state: PhilState) -> Turn:
-    encounter: PhilEncounter = running(state)
+def phase(state: AnyState) -> Turn:
+    encounter: TurnOrder = running(state)
     turn = encounter.turn
     return Turn(turn, turn is not None and takes_turns(state, turn), encounter.waiting, encounter.due)
 
 
-def takes_turns(state: PhilState, combatant: str) -> bool:
+def takes_turns(state: AnyState, combatant: str) -> bool:
     """The turn goes past the hidden and the downed, unless that would leave it nobody to go to."""
 
     def obstacles(who: str) -> tuple[bool, bool]:
@@ -90,7 +96,7 @@ def takes_turns(state: PhilState, combatant: str) -> bool:
     return not any(own) or all(own <= obstacles(other) for other in running(state).order)
 
 
-def pass_on(table: PhilTable, holder: str | None, along: Sequence[str] = ()) -> None:
+def pass_on(table: AnyTable, holder: str | None, along: Sequence[str] = ()) -> None:
     """End the holder's turn. Those who have acted `along` with it use up theirs, if they come next."""
     # After going past a turn that did not come, play may have to go back to one before the holder's.
     if holder and holder not in _owed(table):
@@ -98,15 +104,15 @@ def pass_on(table: PhilTable, holder: str | None, along: Sequence[str] = ()) -> 
     begin_next(table, last=holder, along=along)
 
 
-def end_due(table: PhilTable, combatant: str) -> None:
+def end_due(table: AnyTable, combatant: str) -> None:
     """End a combatant's turn, if it is due."""
     if combatant in running(table.state).due:
-        table.record(TurnEnded(character=combatant))
+        table.record(table.own(TurnEnded)(character=combatant))
         effects.pass_turn_edge(table, combatant, "end")
 
 
 def begin_next(
-    table: PhilTable, from_the_top: bool = False, last: str | None = None, along: Sequence[str] = ()
+    table: AnyTable, from_the_top: bool = False, last: str | None = None, along: Sequence[str] = ()
 ) -> None:
     """Give the turn to whoever comes after `last`, in this round or the next."""
     until, encounter = table.until, running(table.state)
@@ -122,9 +128,9 @@ def begin_next(
         _begin(table, heir, queue, from_the_top, along)
 
 
-def is_behind(table: PhilTable, until: Place) -> bool:
+def is_behind(table: AnyTable, until: Place) -> bool:
     """Whether the turn has to pass for play to reach the place."""
-    encounter: PhilEncounter = running(table.state)
+    encounter: TurnOrder = running(table.state)
     if not encounter.order or any(isinstance(event, TurnBegan) for event in table.events):
         return False
     if encounter.round != until.round:
@@ -134,7 +140,7 @@ def is_behind(table: PhilTable, until: Place) -> bool:
     return until.present and until.phase.holder is not None
 
 
-def catch_up(table: PhilTable, until: Place) -> None:
+def catch_up(table: AnyTable, until: Place) -> None:
     if is_behind(table, until):
         pass_on(table, running(table.state).turn)
     for combatant in running(table.state).due:
@@ -145,27 +151,27 @@ def catch_up(table: PhilTable, until: Place) -> None:
             end_due(table, combatant)
 
 
-def _heir(state: PhilState, until: Place) -> str | None:
+def _heir(state: AnyState, until: Place) -> str | None:
     """Who has the turn at the place. If that turn no longer comes, whoever was next in its round."""
-    encounter: PhilEncounter = running(state)
+    encounter: TurnOrder = running(state)
     turn: Turn = until.phase
     if turn.holder in encounter.initiative and (not turn.fit or takes_turns(state, turn.holder)):
         return turn.holder
     return _first(state, [who for who in turn.waiting if who in encounter.initiative])
 
 
-def _owed(table: PhilTable) -> set[str]:
+def _owed(table: AnyTable) -> set[str]:
     """Those who had yet to act at the place that play must reach, wherever the order now puts them."""
     until = table.until
     return {*until.phase.waiting} if until and until.round == running(table.state).round else set()
 
 
-def _first(state: PhilState, queue: Sequence[str]) -> str | None:
+def _first(state: AnyState, queue: Sequence[str]) -> str | None:
     return next((who for who in queue if takes_turns(state, who)), None)
 
 
 def _begin(
-    table: PhilTable, heir: str, queue: Sequence[str], first_of_round: bool, along: Sequence[str]
+    table: AnyTable, heir: str, queue: Sequence[str], first_of_round: bool, along: Sequence[str]
 ) -> None:
     place, owed = queue.index(heir) if heir in queue else 0, _owed(table)
     for who in queue[:place]:
@@ -177,27 +183,31 @@ def _begin(
         later = owed.union(queue[place:]) - {heir}
         waiting = tuple([who for who in encounter.order if who in later])
     usual = waiting == encounter.after(heir)
-    table.record(TurnBegan(character=heir, first_of_round=first_of_round, waiting=None if usual else waiting))
+    table.record(
+        table.own(TurnBegan)(
+            character=heir, first_of_round=first_of_round, waiting=None if usual else waiting
+        )
+    )
     effects.pass_turn_edge(table, heir, "start")
 
 
-def _go_past(table: PhilTable, who: str, along: Sequence[str]) -> None:
+def _go_past(table: AnyTable, who: str, along: Sequence[str]) -> None:
     end_due(table, who)
     character, until = table.state.characters[who], table.until
     is_due = not character.is_down and (character.hidden or bool(until and who in until.phase.due))
     if who in along and not character.is_down:
-        table.record(TurnBegan(character=who))
+        table.record(table.own(TurnBegan)(character=who))
         is_due = False
     elif is_due:
-        table.record(TurnDue(character=who))
+        table.record(table.own(TurnDue)(character=who))
     effects.pass_turn_edge(table, who, "start")
     if not is_due:
         effects.pass_turn_edge(table, who, "end")
 
 
-def _end_round(table: PhilTable, queue: Sequence[str], last: str | None, along: Sequence[str]) -> None:
+def _end_round(table: AnyTable, queue: Sequence[str], last: str | None, along: Sequence[str]) -> None:
     """A turn that is still due lapses, unless the round's last move is what pre-empted it."""
-    encounter: PhilEncounter = running(table.state)
+    encounter: TurnOrder = running(table.state)
     before = encounter.order[: encounter.order.index(last)] if last and encounter.due else ()
     spared = {*takewhile(lambda who: not takes_turns(table.state, who), reversed(before))}
     for who in encounter.due:

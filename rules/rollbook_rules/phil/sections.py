@@ -1,0 +1,105 @@
+"""A character's sheet in words."""
+
+from collections.abc import Iterator
+
+from rollbook_rules.engine.descriptions import SheetSection, section
+from rollbook_rules.engine.wording import count, signed_terms
+from rollbook_rules.phil import ratings
+from rollbook_rules.phil.attributes import SHORT
+from rollbook_rules.phil.character import PhilCharacter
+from rollbook_rules.phil.gear import Armour, Weapon
+from rollbook_rules.phil.skills import Skill
+from rollbook_rules.phil.spells import Formula, Spell
+from rollbook_rules.phil.state import PhilHouseRules
+from rollbook_rules.phil.views import PhilDerived, derive
+
+SHIELD_USES = {"parry": "parrying", "decline": "not parrying", "stow": "stowed"}
+
+
+def sections(character: PhilCharacter, rules: PhilHouseRules) -> Iterator[SheetSection]:
+    derived = derive(character, rules)
+    numbers = {
+        "Level": character.level,
+        "AT": derived.at,
+        "PA": derived.pa,
+        "Defence": derived.defence,
+        "AC": derived.ac,
+        "Initiative": derived.initiative,
+        "Magic resistance": derived.magic_resistance,
+        "TP": f"{character.tp}/{character.max_tp}",
+        "Dead at": derived.dead_at,
+    }
+    yield section("Ratings", numbers.items(), figures=True)
+    if not character.stat_line or any(character.attributes.values()):
+        scores = [(name.capitalize(), character.attributes[name]) for name in SHORT]
+        yield section("Attributes", scores, figures=True)
+    yield section("Weapons", [(w.name, _weapon(w, w.name == character.ready)) for w in character.weapons])
+    yield section("Armour", _armour(character))
+    yield section("Skills", [(skill.name, _skill(character, skill)) for skill in character.skills])
+    yield section("Spells and abilities", [(spell.name, _spell(spell)) for spell in character.spells])
+    yield section("Advancement", _advancement(character, derived))
+
+
+def _weapon(weapon: Weapon, in_hand: bool) -> str:
+    styles = [(style, getattr(weapon, style)) for style in ("thrust", "slash", "chop")]
+    damage = ", ".join(f"{style} {bonus:+}" for style, bonus in styles if bonus is not None)
+    return _joined("in hand" * in_hand, damage, signed_terms([("AT", weapon.at), ("PA", weapon.pa)]))
+
+
+def _armour(character: PhilCharacter) -> Iterator[tuple[str, str]]:
+    worn: list[tuple[Armour | None, str]] = [
+        (character.armour, "body"),
+        (character.helmet, "head"),
+        (character.gauntlets, "arms"),
+        (character.shield, SHIELD_USES[character.shield_use]),
+    ]
+    for piece, where in worn:
+        if piece:
+            terms = (
+                ("AT", piece.at),
+                ("PA", piece.pa),
+                ("casting", piece.casting),
+                ("resistance", piece.shielding),
+            )
+            yield piece.name, _joined(where, f"AC {piece.ac}", signed_terms(terms))
+
+
+def _skill(character: PhilCharacter, skill: Skill) -> str:
+    bonus = ratings.total(ratings.skill_roll(character, skill, casting=skill.kind == "magic"))
+    split = f"{skill.at_ranks} to AT and {skill.rank - skill.at_ranks} to PA"
+    for_a_weapon = skill.at_ranks or any(
+        w.skill and character.skill(w.skill) is skill for w in character.weapons
+    )
+    rolled = "" if skill.kind == "supplemental" else f"rolls at {bonus:+}"
+    return _joined(f"rank {skill.rank}", split if for_a_weapon else rolled)
+
+
+def _spell(spell: Spell) -> str:
+    return _joined(
+        f"{spell.mana} mana" if spell.mana else "",
+        f"{spell.tp} TP" if spell.tp else "",
+        f"{_formula(spell.damage)} damage" if spell.damage else "",
+        f"heals {_formula(spell.healing)}" if spell.healing else "",
+        f"leaves {spell.effect.name or 'an effect'}" if spell.effect else "",
+        spell.notes or "",
+    )
+
+
+def _formula(formula: Formula) -> str:
+    dice = f"{formula.dice}d{formula.sides}" if formula.dice else ""
+    per_rank = f"{formula.per_rank} a rank" if formula.per_rank else ""
+    return " + ".join(filter(None, (dice, str(formula.flat or ""), per_rank))).replace("+ -", "- ") or "0"
+
+
+def _advancement(character: PhilCharacter, derived: PhilDerived) -> Iterator[tuple[str, str]]:
+    if derived.next_level and not character.npc:
+        yield "Next level", f"at {derived.next_level:,} XP"
+    if unspent := derived.unspent:
+        attributes = count(unspent.attribute_attempts, "attribute attempt")
+        yield "To spend", f"{attributes} and {count(unspent.skill_attempts, 'skill attempt')}"
+    if character.tp_due:
+        yield "TP", f"the GM has yet to give them for {count(character.tp_due, 'level')}"
+
+
+def _joined(*parts: str) -> str:
+    return "; ".join(filter(None, parts))

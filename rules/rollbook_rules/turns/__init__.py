@@ -1,0 +1,1 @@
+"""Turn order, for any game whose combatants act one after another by initiative."""
