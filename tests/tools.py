@@ -10,6 +10,8 @@ from pathlib import Path
 import rattler
 
 PREFIX = Path(sys.prefix) / "tools"
+GENERATOR = Path(sys.prefix) / "generator"
+"""An environment for openapi-python-client, which needs an older httpx than Rollbook does."""
 FROM_CONDA_FORGE = {"npm": "nodejs >=26", "jq": "jq", "curl": "curl", "docker-compose": "docker-compose"}
 FROM_DEBIAN = {"chromium": "chromium", "nginx": "nginx-light", "pgbouncer": "pgbouncer"}
 
@@ -31,7 +33,17 @@ def from_debian(packages):
     subprocess.run(install, check=True, env=quiet, stdout=subprocess.DEVNULL)
 
 
+def install_generator():
+    uv = Path(sys.prefix, "bin", "uv")
+    subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, GENERATOR], check=True)
+    subprocess.run(
+        [uv, "pip", "install", "--quiet", "--python", GENERATOR, "openapi-python-client"], check=True
+    )
+
+
 if __name__ == "__main__":
+    if not (GENERATOR / "bin/openapi-python-client").exists():
+        install_generator()
     if packages := missing(FROM_CONDA_FORGE):
         asyncio.run(from_conda_forge(packages))
     if (packages := missing(FROM_DEBIAN)) and os.geteuid() == 0 and shutil.which("apt-get"):

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from rollbook.client import Action, Problem, Rollbook, Session
+from rollbook.client import Action, Problem, Rollbook, Session, UnseenAction
 
 OUTCOME = re.compile(r"[^.]* (?:hits|misses|takes) [^.]*\.")
 BLOWS_TOLD = 4
@@ -76,8 +76,8 @@ async def _stage_one(rollbook: Rollbook, address: str, fight: Fight) -> str:
     return "\n".join([f"{fight.name} ({fight.system})", *(f"  {line}".rstrip() for line in lines)])
 
 
-async def _play(gm: Session, fight: Fight) -> list[Action]:
-    played = [await gm.act(command) for command in fight.cast]
+async def _play(gm: Session, fight: Fight) -> list[Action | UnseenAction]:
+    played: list[Action | UnseenAction] = [await gm.act(command) for command in fight.cast]
     for move in fight.moves:
         try:
             played.append(await gm.act(move))

@@ -8,10 +8,13 @@ import jsonschema_rs
 import pytest
 import schemathesis
 
-from rollbook.api.contract import operations
+from rollbook.api.app import ROUTERS, create_api
+from rollbook.api.contract.client_types import client_types
 from rollbook.api.feed import Close
+from rollbook.api.routing import Route
 from rollbook.client.feed import FINAL_CLOSES
 from rollbook.history.codec import codec_of
+from rollbook.settings import Settings
 from rollbook_rules.registry import SYSTEMS
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
@@ -32,6 +35,11 @@ def test_the_kept_contract_is_the_one_that_is_served(server, name):
     assert is_current, f"openapi/{name} is out of date: run `make contracts`."
 
 
+def test_the_python_clients_types_are_the_services():
+    kept = (ROOT / "service/rollbook/client/shapes.py").read_text()
+    assert kept == client_types(create_api(Settings.model_construct())), "Run `make contracts`."
+
+
 def test_starting_the_service_builds_no_contract():
     script = "import sys, rollbook.api.app as a; a.create_api(a.Settings()); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
@@ -39,7 +47,12 @@ def test_starting_the_service_builds_no_contract():
 
 
 def test_every_route_says_what_it_takes_and_gives():
-    assert set(OPERATIONS) == set(operations.OPERATIONS)
+    routes = [route for router in ROUTERS for route in router.routes if route.name in OPERATIONS]
+    assert len(routes) == len(OPERATIONS) and all(isinstance(route, Route) for route in routes)
+    for name, operation in OPERATIONS.items():
+        status, success = min(operation["responses"].items())
+        schemas = [content["schema"] for content in success.get("content", {}).values()]
+        assert status == "204" or (schemas and all(schemas)), name
     assert all(re.fullmatch("[a-z]+_[a-z]+", name) and OPERATIONS[name]["description"] for name in OPERATIONS)
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.contract.documents import ROOT
 from tests.servers import ADMIN_TOKEN
+from tests.tools import GENERATOR
 
 GUIDE = (ROOT / "docs/integrations.md").read_text()
 EXAMPLES = {
@@ -26,7 +27,38 @@ export async function mistakes() {
     if (event.type === "hit") event.defence satisfies number | null;
   }
 }
+export function narrowing(state: components["schemas"]["State"], action: components["schemas"]["Action"]) {
+  if (state.system === "phil") state.characters.a.hp satisfies number | undefined;
+  // @ts-expect-error: only RIP has attacks that wait
+  if (state.system === "phil") state.waiting_attacks;
+  if (action.system === "phil") action.changes.characters.a?.hp satisfies number | undefined;
+  // @ts-expect-error: it is the other game's event
+  if (action.system === "rip") action.events[0].type === "phil.drained";
+}
 declare const process: { env: Record<string, string | undefined> };
+"""
+GENERATED_CLIENT = """
+import os
+from generated import AuthenticatedClient, models
+from generated.api.games import get_system
+from generated.api.history import list_actions
+from generated.api.play import post_action, preview_action
+from generated.api.state import get_character, get_encounter, get_state
+
+session, client = os.environ["SESSION"], AuthenticatedClient(os.environ["URL"], os.environ["TOKEN"])
+attack = {"type": "phil.attack", "attacker": "ace", "target": "rat", "faces": [19, 2, 4]}
+blow = models.PhilAttack.from_dict(attack)
+replies = [
+    preview_action.sync(session, client=client, body=blow),
+    action := post_action.sync(session, client=client, body=blow),
+    state := get_state.sync(session, client=client),
+    get_character.sync(session, "rat", client=client),
+    get_encounter.sync(session, client=client),
+    list_actions.sync(session, client=client).actions[-1],
+    get_system.sync("phil", client=client),
+]
+print(*(type(reply).__name__ for reply in replies))
+print(action.changes.characters["rat"].hp, state.characters["rat"].hp)
 """
 
 
@@ -71,6 +103,22 @@ def test_a_generated_typescript_client_checks_and_plays_a_fight(run, tmp_path):
     tsc = "node_modules/typescript-latest/bin/tsc"
     run(tsc, "--strict", "--target", "es2022", "--module", "nodenext", "fight.ts")
     assert run("node", "fight.js") == output
+
+
+def test_a_generated_python_client_parses_each_reply_as_its_own_games(run, phil, tmp_path):
+    stat_line = {"hp": 20, "at": 10, "pa": 6, "initiative": 7}
+    for who in ("ace", "rat"):
+        phil.do("phil.add_character", id=who, name=who, npc=True, stat_line=stat_line)
+    phil.do("start_encounter", characters=["ace"])
+    (tmp_path / "config.yml").write_text("post_hooks: []")
+    options = ["--meta=none", "--config=config.yml", "--output-path=generated"]
+    run(GENERATOR / "bin/openapi-python-client", "generate", f"--path={ROOT}/openapi/openapi.json", *options)
+
+    *kinds, changed, hp = run(GENERATOR / "bin/python", "-c", GENERATED_CLIENT).split()
+
+    parts = "OddsPreview Action State CharacterView EncounterReport LoggedAction GameDescription"
+    assert kinds == [f"Phil{part}" for part in parts.split()]
+    assert int(changed) == int(hp) == phil["rat"]["hp"] < 20
 
 
 async def test_the_javascript_example_from_another_origin(variables, server, visitor):

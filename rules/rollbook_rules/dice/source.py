@@ -1,7 +1,7 @@
 """Where one action's faces come from: the table's own dice, an earlier version, or a generator."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from rollbook_rules.dice.kinds import FUDGE, Die, Draw, offset
 from rollbook_rules.refusal import Invalid
@@ -36,6 +36,15 @@ def never_roll(sides: int) -> int:
     raise WouldRoll
 
 
+class DescribedDie(TypedDict):
+    """The die for which `faces[position]` is missing or impossible."""
+
+    sides: int | Literal["F"]
+    purpose: str
+    roller: str | None
+    position: int
+
+
 class WantedDie(NamedTuple):
     """A die that is to be thrown, in words for whoever holds it."""
 
@@ -43,8 +52,10 @@ class WantedDie(NamedTuple):
     purpose: str
     roller: str | None
 
-    def described(self, position: int) -> dict[str, object]:
-        return self._asdict() | {"sides": _called(self.sides), "position": position}
+    def described(self, position: int) -> DescribedDie:
+        return DescribedDie(
+            sides=_called(self.sides), purpose=self.purpose, roller=self.roller, position=position
+        )
 
 
 class EnteredFaces:
@@ -162,5 +173,5 @@ class Dice:
         return self._generate(sides) + offset(sides), "late" if self.repeated else "server"
 
 
-def _called(sides: int) -> int | str:
+def _called(sides: int) -> int | Literal["F"]:
     return "F" if sides is FUDGE else sides

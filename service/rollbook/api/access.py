@@ -1,10 +1,12 @@
-"""From a request's token to what it may reach."""
+"""Authentication: the dependencies that lead from a request's token to what it may reach."""
 
 from collections.abc import AsyncIterator
 from hmac import compare_digest
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.openapi.models import HTTPBearer
+from fastapi.security.base import SecurityBase
 from starlette.requests import HTTPConnection
 
 from rollbook.api.bodies import header
@@ -50,6 +52,28 @@ def bearer(request: Request) -> str:
     return secret.strip()
 
 
+class BearerToken(SecurityBase):
+    """A dependency that gives a request's token, and lists its kind in the route's contract."""
+
+    def __init__(self, kind: str, description: str) -> None:
+        self.scheme_name = kind
+        self.model = HTTPBearer(description=description)
+
+    async def __call__(self, request: Request) -> str:
+        return bearer(request)
+
+
+SessionSecret = Annotated[
+    str, Depends(BearerToken("session", "A GM's, player's or spectator's token for the session."))
+]
+AdminSecret = Annotated[
+    str,
+    Depends(
+        BearerToken("admin", "The service's admin token. It manages sessions, and cannot read or play them.")
+    ),
+]
+
+
 def is_admin(service: Service, secret: str) -> bool:
     admin = service.settings.admin_token
     return admin is not None and compare_digest(secret.encode(), admin.get_secret_value().encode())
@@ -78,25 +102,27 @@ async def recheck(service: Service, live: LiveSession, caller: Caller) -> None:
         await live.check(caller.token.id)
 
 
-async def read_context(request: Request, session: SessionId, seen_as: As = None) -> RequestContext:
+async def read_context(
+    request: Request, secret: SessionSecret, session: SessionId, seen_as: As = None
+) -> RequestContext:
     service = service_of(request)
-    live, caller = await authenticate(service, bearer(request), session, seen_as)
+    live, caller = await authenticate(service, secret, session, seen_as)
     async with service.reads.acquire(session):
         return RequestContext(service, live, caller, await live.read(caller.token.id))
 
 
 async def held_context(
-    request: Request, session: SessionId, seen_as: As = None
+    request: Request, secret: SessionSecret, session: SessionId, seen_as: As = None
 ) -> AsyncIterator[RequestContext]:
     """A visit that keeps its turn for as long as the route works, though not while the reply is sent."""
     service = service_of(request)
-    live, caller = await authenticate(service, bearer(request), session, seen_as)
+    live, caller = await authenticate(service, secret, session, seen_as)
     async with service.reads.acquire(session, throttled=True):
         yield RequestContext(service, live, caller, await live.read(caller.token.id))
 
 
-async def admin(request: Request) -> Service:
-    service, secret = service_of(request), bearer(request)
+async def admin(request: Request, secret: AdminSecret) -> Service:
+    service = service_of(request)
     if not is_admin(service, secret):
         grant, caller = await service.identify(secret)
         await recheck(service, service.live(grant), caller)
@@ -104,14 +130,29 @@ async def admin(request: Request) -> Service:
     return service
 
 
-async def require_admin_or_gm(request: Request, session: str, view: str | None, what: str) -> bool:
-    """Whether it is the admin, of the two who may manage a session."""
-    if not (by_admin := is_admin(service_of(request), bearer(request))):
-        (await read_context(request, session, view)).caller.require_gm_view(what)
-    elif view not in (None, "gm"):
-        raise Forbidden("gm_only", f"The admin may {what} only in the GM's view: leave out `as`.")
-    return by_admin
-
-
 Context = Annotated[RequestContext, Depends(held_context, scope="function")]
 Admin = Annotated[Service, Depends(admin)]
+
+
+def gm_only(what: str) -> Any:
+    """A dependency that refuses all but the GM before the body is judged. `what` ends "Only the GM may"."""
+
+    async def check(context: Context) -> None:
+        context.caller.require_gm_view(what)
+
+    return Depends(check)
+
+
+def admin_or_gm(what: str) -> Any:
+    """A dependency that admits the two who may manage a session, and says whether it is the admin."""
+
+    async def check(
+        request: Request, secret: SessionSecret, _: AdminSecret, session: SessionId, seen_as: As = None
+    ) -> bool:
+        if not (by_admin := is_admin(service_of(request), secret)):
+            (await read_context(request, secret, session, seen_as)).caller.require_gm_view(what)
+        elif seen_as not in (None, "gm"):
+            raise Forbidden("gm_only", f"The admin may {what} only in the GM's view: leave out `as`.")
+        return by_admin
+
+    return Depends(check)

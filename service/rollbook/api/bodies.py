@@ -1,4 +1,4 @@
-"""JSON in and out. What cannot be read is refused with the field and the cause."""
+"""The reading of a request's JSON. What cannot be read is refused with the field and the cause."""
 
 import re
 from codecs import BOM_UTF8
@@ -6,13 +6,10 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 import msgspec
-from fastapi import Request, Response
+from fastapi import Request
 from msgspec.json import Decoder
 from starlette.requests import ClientDisconnect
 
-from rollbook.history.log import Head
-from rollbook.play.committing import etag
-from rollbook.play.feed.encoding import encode
 from rollbook.refusals import Malformed, TooLarge, Unsupported
 from rollbook_rules.data import PATTERNS_IN_WORDS
 from rollbook_rules.refusal import Invalid
@@ -73,8 +70,3 @@ def explain(error: msgspec.ValidationError, types: Collection[str] = (), within:
         cause = f"{cause}: this session's game has no such command"
         cause += f". The nearest: {', '.join(nearest)}" if nearest else ""
     return Invalid("invalid_request", f"{field}: {cause}.", field)
-
-
-def reply(body: object, head: Head | None = None, status: int = 200) -> Response:
-    headers = {"ETag": etag(head)} if head else None
-    return Response(encode(body), status, headers, "application/json")

@@ -1,32 +1,79 @@
-"""Posting a command, and previewing one."""
+"""The routes that post a command, and that preview one."""
 
 import hashlib
 import re
 from typing import Annotated
 
 import msgspec
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Header, Request
 
-from rollbook.api.access import KEY, RequestContext, authenticate, bearer, read_context, recheck, service_of
-from rollbook.api.bodies import header, parse, read, receive, reply
+from rollbook.api.access import (
+    KEY,
+    As,
+    RequestContext,
+    SessionId,
+    SessionSecret,
+    authenticate,
+    bearer,
+    read_context,
+    recheck,
+    service_of,
+)
+from rollbook.api.bodies import header, parse, read, receive
 from rollbook.api.parameters import check_query
+from rollbook.api.routing import SAME_SESSION, TEXT, Reply, Route, links, raw_body, refusals
+from rollbook.history.game_parts import GAME_PART
+from rollbook.history.shapes import Action, UnseenAction
 from rollbook.play.access import Caller
-from rollbook.play.committing import Submission, etag, submit
-from rollbook.play.previews import preview
+from rollbook.play.committing import Submission, submit
+from rollbook.play.previews import Preview, preview
+from rollbook.refusals import Stale
 from rollbook.store.rows import Idempotency
 from rollbook_rules.engine import messages
-from rollbook_rules.refusal import Invalid, Refusal
+from rollbook_rules.refusal import Illegal, Invalid, Refusal
 
 MAX_KEY = 255
 LARGE_COMMAND = 1 << 15
 """In bytes. Fewer commands of this size may wait, since each waits in memory."""
 
 
-router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"])
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"], route_class=Route)
 
 
-@router.post("/actions", status_code=201)
-async def post_action(request: Request) -> Response:
+COMMAND = raw_body("application/json", {GAME_PART: "Command"})
+REPLY_SEQ = "$response.body#/seq"
+REPLAYED = {"Idempotent-Replayed": {"description": "The key had already made this action.", "schema": TEXT}}
+POSTED = links(201, get_action=SAME_SESSION | {"seq": REPLY_SEQ}, get_state=SAME_SESSION | {"at": REPLY_SEQ})
+KEY_HEADER = Header(
+    alias="Idempotency-Key",
+    min_length=1,
+    max_length=MAX_KEY,
+    description="A repeat with the same key gets the first action back, and does nothing more.",
+)
+HEAD_HEADER = Header(
+    alias="If-Match",
+    description="An earlier reply's `ETag`. The command is refused if anything has happened since.",
+)
+
+
+async def _parameters(
+    secret: SessionSecret,
+    session: SessionId,
+    seen_as: As = None,
+    key: Annotated[str | None, KEY_HEADER] = None,
+    head: Annotated[str | None, HEAD_HEADER] = None,
+) -> None:
+    """The parameters of `post_action`, for the contract. It reads them itself, past FastAPI's layers."""
+
+
+@router.post(
+    "/actions",
+    status_code=201,
+    dependencies=[Depends(_parameters)],
+    responses=refusals(Illegal, Stale) | {201: POSTED[201] | {"headers": REPLAYED}},
+    openapi_extra=COMMAND,
+)
+async def post_action(request: Request) -> Reply[Action | UnseenAction]:
     """Send a command. The reply is the action, once it is durably committed."""
     service = service_of(request)
     live, caller = await authenticate(
@@ -44,10 +91,10 @@ async def post_action(request: Request) -> Response:
     else:
         async with service.large_commands.acquire(live.log.session):
             delivery, replayed = await submit(service, live, caller, submission)
-    headers = {"ETag": etag(delivery.after)}
+    reply: Reply[Action | UnseenAction] = Reply(delivery.reply_to(caller.viewer), delivery.after, 201)
     if replayed:
-        headers["Idempotent-Replayed"] = "true"
-    return Response(delivery.reply_to(caller.viewer), 201, headers, "application/json")
+        reply.headers["Idempotent-Replayed"] = "true"
+    return reply
 
 
 def _view(request: Request) -> str | None:
@@ -76,12 +123,12 @@ def _heads(request: Request) -> list[str] | None:
     return None if match is None or match == "*" else [head.strip() for head in match.split(",")]
 
 
-@router.post("/previews")
+@router.post("/previews", responses=refusals(Illegal), openapi_extra=COMMAND)
 async def preview_action(
     request: Request, context: Annotated[RequestContext, Depends(read_context)]
-) -> Response:
+) -> Reply[Preview]:
     """The exact odds of a move, or the effects of a revision. It never rolls or writes."""
     service, log = context.service, context.live.log
     command = await read(request, log.codec.request, log.codec.requests)
     async with service.previews.acquire(log.session):
-        return reply(await preview(log, context.head, context.caller, command, service.odds), context.head)
+        return Reply(await preview(log, context.head, context.caller, command, service.odds), context.head)

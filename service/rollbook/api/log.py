@@ -1,18 +1,19 @@
-"""Reading the log."""
+"""The routes that read the log."""
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Query
 
 from rollbook.api.access import Context
-from rollbook.api.bodies import reply
+from rollbook.api.routing import Reply, Route
 from rollbook.history.revisions import MAX_SEQ
-from rollbook.history.views import MAX_LISTED
+from rollbook.history.shapes import MAX_LISTED, Encoded, LoggedAction
 from rollbook.play.queries.actions import LogQuery, page
 from rollbook.refusals import NotFound
 from rollbook.store.search import Filters
+from rollbook_rules.data import Data
 
-router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"], route_class=Route)
 
 After = Annotated[int, Query(ge=0, le=MAX_SEQ)]
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -22,6 +23,13 @@ View = Annotated[
     Literal["happened", "story"],
     Query(description="`story` leaves out revisions and what they undid, and has the rest as revised."),
 ]
+
+
+class ActionPage(Data):
+    """A page of the log. `next` is null on the last."""
+
+    actions: list[Encoded[LoggedAction]]
+    next: int | None
 
 
 @router.get("/actions")
@@ -36,7 +44,7 @@ async def list_actions(
     type: Word = None,
     encounter: Number = None,
     round: Number = None,
-) -> Response:
+) -> Reply[ActionPage]:
     """A page of the log. Pass its `next` as `after`, or as `before` when the newest come first.
 
     A page of very long actions holds fewer than `limit`, so only a null `next` means the end.
@@ -45,17 +53,17 @@ async def list_actions(
         after, before, view == "story", order == "newest", Filters(character, type, encounter, round)
     )
     found = await page(context.live.log, context.head, context.caller.viewer, query, limit)
-    return reply({"actions": found.items, "next": found.next}, context.head)
+    return Reply(ActionPage(actions=found.items, next=found.next), context.head)
 
 
 @router.get("/actions/{seq}")
 async def get_action(
     context: Context, seq: Annotated[int, Path(ge=1, lt=MAX_SEQ)], view: View = "happened"
-) -> Response:
+) -> Reply[LoggedAction]:
     """One action."""
     query = LogQuery(seq - 1, seq + 1, view == "story")
     for action in (
         await page(context.live.log, context.head, context.caller.viewer, query, 1, MAX_LISTED)
     ).items:
-        return reply(action, context.head)
+        return Reply(action, context.head)
     raise NotFound("no_such_action", f"There is no action {seq} in this view.")

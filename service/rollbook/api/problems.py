@@ -1,8 +1,9 @@
-"""Every error is an RFC 9457 problem with a stable `code`."""
+"""The replies to errors. Each is an RFC 9457 problem with a stable `code`."""
 
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
+from typing import NotRequired, TypedDict
 
 import msgspec
 from fastapi import Request, Response
@@ -11,6 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from rollbook import refusals
+from rollbook.api.faults import body_faults, parameter_faults
+from rollbook.history.rebasing import Conflict
+from rollbook.history.shapes import Mark
+from rollbook_rules.dice.source import DescribedDie
+from rollbook_rules.engine.descriptions import Budget
 from rollbook_rules.refusal import Fault, Forbidden, Illegal, Invalid, Refusal
 
 MEDIA_TYPE = "application/problem+json"
@@ -33,6 +39,34 @@ HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: 
 logger = logging.getLogger("rollbook")
 
 
+class Problem(TypedDict):
+    """An RFC 9457 problem. `code` is stable, and `detail` is for people.
+
+    A 422 names its `errors`, with the `die` that entered faces lack, the `position` of a fault in dice
+    notation and `suggestions` for it, the `points` of a sheet, or the `line` of an import. A 409 lists a
+    revision's `conflicts`, and any seq to `rewind` to instead. A 412 has the session's present `seq` and
+    `mark`. A refusal is `overrulable` if the GM may send the command again with `overrule`.
+    """
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    errors: NotRequired[list[Fault]]
+    die: NotRequired[DescribedDie]
+    position: NotRequired[int]
+    suggestions: NotRequired[list[str]]
+    points: NotRequired[dict[str, float] | None]
+    budgets: NotRequired[list[Budget]]
+    line: NotRequired[int]
+    overrulable: NotRequired[bool]
+    conflicts: NotRequired[list[Conflict]]
+    rewind: NotRequired[int]
+    seq: NotRequired[int]
+    mark: NotRequired[Mark]
+
+
 async def answer(request: Request, error: Exception) -> Response:
     request.scope["failure"] = error.code if isinstance(error, Refusal) else type(error).__name__
     return Response(status_code=400) if isinstance(error, ClientDisconnect) else _problem(error)
@@ -44,9 +78,9 @@ def _problem(error: Exception) -> Response:
             status = next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
             return _reply(status, error.code, error.detail, HEADERS.get(status), **error.extra)
         case RequestValidationError():
-            # The input is left out: it may not even be text.
-            faults = [Fault(field=str(fault["loc"][-1]), detail=fault["msg"]) for fault in error.errors()]
-            detail = " ".join(f"{fault.field}: {fault.detail}." for fault in faults)
+            # A bad parameter keeps the token from being checked, and so the body from being judged.
+            faults = parameter_faults(error) or body_faults(error)
+            detail = " ".join(fault.detail for fault in faults)
             return _reply(422, "invalid_request", detail, errors=faults)
         case HTTPException():
             status = HTTPStatus(error.status_code)
@@ -58,5 +92,7 @@ def _problem(error: Exception) -> Response:
 def _reply(
     status: int, code: str, detail: str, headers: Mapping[str, str] | None = None, **more: object
 ) -> Response:
-    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "code": code}
-    return Response(msgspec.json.encode({**body, "detail": detail, **more}), status, headers, MEDIA_TYPE)
+    body = Problem(
+        type="about:blank", title=HTTPStatus(status).phrase, status=status, code=code, detail=detail
+    )
+    return Response(msgspec.json.encode({**body, **more}), status, headers, MEDIA_TYPE)

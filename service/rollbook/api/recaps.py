@@ -1,25 +1,40 @@
-"""The story summed up: as a recap, as totals, or as one character's changes."""
+"""The routes that sum the story up: as a recap, as totals, or as one character's changes."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Response
 
 from rollbook.api.access import As, Context
-from rollbook.api.bodies import reply
 from rollbook.api.log import After, Limit, Number
+from rollbook.api.routing import Reply, Route, text
 from rollbook.event_loop import MANY_BYTES, off_loop_if
 from rollbook.history.filtering import SPECTATOR
 from rollbook.history.markup import MARKUPS, Format
+from rollbook.history.shapes import Encoded
 from rollbook.play.committing import etag
 from rollbook.play.queries.actions import LogQuery
-from rollbook.play.queries.changes import changes
+from rollbook.play.queries.changes import Change, changes
 from rollbook.play.queries.recaps import recap
-from rollbook.play.queries.totals import totals
+from rollbook.play.queries.totals import Totals, totals
 from rollbook.store import sessions
 from rollbook.store.search import Filters
+from rollbook_rules.data import Data
 from rollbook_rules.refusal import Invalid
 
-router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"])
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["History"], route_class=Route)
+
+
+class SessionTotals(Data):
+    """The totals by character id, counting only what the caller may see."""
+
+    characters: dict[str, Totals]
+
+
+class Changes(Data):
+    """A page of a character's changes. `next` is the seq to read on from, and null at the end."""
+
+    changes: list[Encoded[Change]]
+    next: int | None
 
 
 async def stretch(
@@ -36,7 +51,7 @@ async def stretch(
 Stretch = Annotated[LogQuery, Depends(stretch)]
 
 
-@router.get("/recap")
+@router.get("/recap", responses=text(*(markup.media_type for markup in MARKUPS.values())))
 async def get_recap(
     context: Context, stretch: Stretch, format: Format = "text", seen_as: As = None
 ) -> Response:
@@ -55,10 +70,10 @@ async def get_recap(
 
 
 @router.get("/totals")
-async def get_totals(context: Context, stretch: Stretch) -> Response:
+async def get_totals(context: Context, stretch: Stretch) -> Reply[SessionTotals]:
     """Each character's rolls, hits, damage and XP, in a round, an encounter, a range or the whole story."""
     found = await totals(context.live.log, context.head, context.caller.viewer, stretch)
-    return reply({"characters": found}, context.head)
+    return Reply(SessionTotals(characters=found), context.head)
 
 
 @router.get("/characters/{character}/changes")
@@ -67,8 +82,8 @@ async def list_changes(
     character: Annotated[str, Path(max_length=64, pattern=r"^[^\x00]+$")],
     after: After = 0,
     limit: Limit = 100,
-) -> Response:
+) -> Reply[Changes]:
     """Each change to a character, with before, after, cause and author. It is for the GM."""
     context.caller.require_gm_view("list a character's changes")
     found = await changes(context.live.log, context.head, character, after, limit)
-    return reply({"changes": found.items, "next": found.next}, context.head)
+    return Reply(Changes(changes=found.items, next=found.next), context.head)

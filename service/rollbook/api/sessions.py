@@ -1,60 +1,72 @@
-"""Sessions."""
+"""The routes that create, list, change and erase sessions."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
-from msgspec import UNSET, Meta, UnsetType
-from msgspec.json import Decoder
-from msgspec.structs import asdict
+from pydantic import MISSING, ConfigDict
 
-from rollbook.api.access import Admin, As, Context, SessionId, require_admin_or_gm, service_of
-from rollbook.api.bodies import explain, read, reply
-from rollbook.api.contract.schemas import link
-from rollbook.play.sessions import create
+from rollbook.api.access import Admin, Context, SessionId, admin_or_gm, service_of
+from rollbook.api.bodies import explain
+from rollbook.api.models import Body, Name, game_field
+from rollbook.api.routing import REPLY_ID, Route, links
+from rollbook.models import Model
+from rollbook.play.committing import etag
+from rollbook.play.sessions import CreatedSession, create
 from rollbook.refusals import no_such_session
 from rollbook.store import sessions
-from rollbook_rules.data import Data, Name
+from rollbook.store.sessions import Session
+from rollbook.store.tokens import Token
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
 from rollbook_rules.shared.vocabulary import vocabulary_of
 
-router = APIRouter(prefix="/v1/sessions", tags=["Sessions"])
+router = APIRouter(prefix="/v1/sessions", tags=["Sessions"], route_class=Route)
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 TICK = timedelta(microseconds=1)
+CREATED = links(201, erase_session={"session": REPLY_ID}, create_token={"session": REPLY_ID})
 
 
-class NewSession(Data):
+class NewSession(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "The tavern", "system": "phil"}]})
+
     name: Name
-    system: Annotated[Name, Meta(extra_json_schema={"enum": list(SYSTEMS)})]
-    house_rules: Annotated[dict[str, Any], Meta(extra_json_schema=link("HouseRules"))] | None = None
-
-    example: ClassVar = {"name": "The tavern", "system": "phil"}
+    system: Annotated[str, game_field("name")]
+    house_rules: Annotated[dict[str, Any] | None, game_field("HouseRules")] = None
 
 
-class SessionChange(Data):
-    """What is left out stays as it is."""
+class SessionChange(Body):
+    """A change to a session. What is left out stays as it is."""
 
-    erased: bool | UnsetType = UNSET
+    model_config = ConfigDict(json_schema_extra={"examples": [{"erased": False}]})
 
-    example: ClassVar = {"erased": False}
-
-
-NEW_SESSION, SESSION_CHANGE = Decoder(NewSession), Decoder(SessionChange)
+    erased: bool | MISSING = MISSING
 
 
-@router.post("", status_code=201)
-async def create_session(request: Request, service: Admin) -> Response:
+class SessionPage(Model):
+    """A page of sessions. `next` is null on the last."""
+
+    sessions: list[Session]
+    next: str | None
+
+
+class SessionView(Session):
+    """A session, with `seq` actions so far. `you` is the caller's token."""
+
+    you: Token
+
+
+@router.post("", status_code=201, responses=CREATED)
+async def create_session(service: Admin, new: NewSession) -> CreatedSession:
     """Start a session, and get its first GM token."""
-    new = await read(request, NEW_SESSION)
     if (system := SYSTEMS.get(new.system)) is None:
         raise Invalid("invalid_request", f"system: Expected one of {', '.join(SYSTEMS)}.", "system")
     house_rules = _house_rules(system, new.house_rules) if new.house_rules else None
-    return reply(await create(service.database, new.name, system, house_rules), status=201)
+    return await create(service.database, new.name, system, house_rules)
 
 
 def _house_rules(system: AnySystem, given: dict[str, Any]) -> Command:
@@ -74,32 +86,30 @@ async def list_sessions(
     ] = "0-0",
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     erased: Annotated[bool, Query(description="List the erased sessions that are still kept.")] = False,
-) -> Response:
+) -> SessionPage:
     """Every session, oldest first."""
     ticks, _, session = after.partition("-")
     found = await sessions.listed(service.database, EPOCH + int(ticks) * TICK, session, limit + 1, erased)
     last = found[limit - 1] if len(found) > limit else None
-    return reply(
-        {"sessions": found[:limit], "next": last and f"{(last.created_at - EPOCH) // TICK}-{last.id}"}
-    )
+    cursor = f"{(last.created_at - EPOCH) // TICK}-{last.id}" if last else None
+    return SessionPage(sessions=found[:limit], next=cursor)
 
 
 @router.get("/{session}")
-async def get_session(context: Context) -> Response:
+async def get_session(context: Context, response: Response) -> SessionView:
     """The session's name and game, and who the caller is in it."""
     session = await sessions.describe(context.service.database, context.live.log.session)
-    return reply(asdict(session) | {"you": context.caller.author}, context.head)
+    response.headers["ETag"] = etag(context.head)
+    return SessionView(**dict(session), you=context.caller.author)
 
 
-@router.delete("/{session}", status_code=204)
+@router.delete("/{session}", status_code=204, dependencies=[admin_or_gm("erase a session")])
 async def erase_session(
     request: Request,
     session: SessionId,
     forever: Annotated[bool, Query(description="Keep nothing, even of a session that is erased.")] = False,
-    seen_as: As = None,
 ) -> Response:
     """Erase a session, but not its forks. Its tokens stop, and for 30 days the admin can bring it back."""
-    await require_admin_or_gm(request, session, seen_as, "erase a session")
     service = service_of(request)
     if not await (sessions.erase_forever if forever else sessions.erase)(service.database, session):
         raise no_such_session()
@@ -107,14 +117,13 @@ async def erase_session(
     return Response(status_code=204)
 
 
-@router.patch("/{session}")
-async def change_session(request: Request, session: SessionId, seen_as: As = None) -> Response:
+@router.patch("/{session}", dependencies=[admin_or_gm("change a session")])
+async def change_session(request: Request, session: SessionId, change: SessionChange) -> Session:
     """Erase a session or, with the admin token, bring an erased one back with its tokens."""
-    await require_admin_or_gm(request, session, seen_as, "change a session")
-    service, change = service_of(request), await read(request, SESSION_CHANGE)
-    if change.erased:
+    service = service_of(request)
+    if change.erased is True:
         await sessions.erase(service.database, session)
         await service.disconnect_revoked(session)
     elif change.erased is False:
         await sessions.bring_back(service.database, session)
-    return reply(await sessions.describe(service.database, session))
+    return await sessions.describe(service.database, session)

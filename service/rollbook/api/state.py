@@ -1,24 +1,30 @@
-"""State, now or at any earlier moment."""
+"""The routes that show state, now or at any earlier moment."""
 
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 from msgspec.structs import asdict
 
 from rollbook.api.access import Context, RequestContext
-from rollbook.api.bodies import reply
+from rollbook.api.routing import REPLY_ID, SAME_SESSION, Reply, Route, links
+from rollbook.history.game_parts import ShownCharacter, ShownEncounter, ShownState
 from rollbook.history.log import Head
 from rollbook.history.revisions import MAX_SEQ
 from rollbook.play.previews import asker
 from rollbook.refusals import NotFound
-from rollbook_rules.engine.options import options
-from rollbook_rules.engine.sheets import show_sheet
+from rollbook_rules.data import Data
+from rollbook_rules.engine.options import Option, options
+from rollbook_rules.engine.sheets import SheetView, show_sheet
 from rollbook_rules.engine.views import show_character, show_surroundings
 
-router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"])
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"], route_class=Route)
 
 At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="A seq: the state just after that action.")]
+
+
+class Options(Data):
+    options: list[Option]
 
 
 def unknown_character() -> NotFound:
@@ -31,37 +37,39 @@ async def _moment(context: RequestContext, at: int | None) -> Head:
 
 
 @router.get("/state")
-async def get_state(context: Context, at: At = None) -> Response:
+async def get_state(context: Context, at: At = None) -> Reply[ShownState]:
     """Characters, the encounter, the clock and house rules.
 
     State at a past seq never changes, except that players lose sight of what the GM has since hidden.
     """
     head = await _moment(context, at)
-    return reply(await context.live.shown(head, context.caller.viewer), head)
+    return Reply(await context.live.shown(head, context.caller.viewer), head)
 
 
-@router.get("/characters/{character}")
-async def get_character(context: Context, character: str, at: At = None) -> Response:
+@router.get(
+    "/characters/{character}", responses=links(200, list_options=SAME_SESSION | {"character": REPLY_ID})
+)
+async def get_character(context: Context, character: str, at: At = None) -> Reply[ShownCharacter]:
     """One character."""
     head = await _moment(context, at)
     found = head.state.characters.get(character)
     if shown := show_character(context.live.system, head.state, found, not context.caller.viewer.gm):
-        return reply(shown, head)
+        return Reply(shown, head)
     raise unknown_character()
 
 
 @router.get("/characters/{character}/sheet")
-async def get_sheet(context: Context, character: str, at: At = None) -> Response:
+async def get_sheet(context: Context, character: str, at: At = None) -> Reply[SheetView]:
     """A character's sheet in words, as far as the caller may see it."""
     head, public = await _moment(context, at), not context.caller.viewer.gm
     found = head.state.characters.get(character)
     if found is None or (found.hidden and public):
         raise unknown_character()
-    return reply(show_sheet(context.live.system, head.state, found, public), head)
+    return Reply(show_sheet(context.live.system, head.state, found, public), head)
 
 
 @router.get("/characters/{character}/options")
-async def list_options(context: Context, character: str) -> Response:
+async def list_options(context: Context, character: str) -> Reply[Options]:
     """What a character may do now, and the reason for each thing that it may not."""
     state = context.head.state
     found = state.characters.get(character)
@@ -70,15 +78,15 @@ async def list_options(context: Context, character: str) -> Response:
     offered = await asyncio.to_thread(
         options, context.live.system, state, asker(context.caller, state), character
     )
-    return reply({"options": offered}, context.head)
+    return Reply(Options(options=offered), context.head)
 
 
-@router.get("/encounter")
-async def get_encounter(context: Context, at: At = None) -> Response:
+@router.get("/encounter", responses=links(200, get_recap=SAME_SESSION | {"encounter": REPLY_ID}))
+async def get_encounter(context: Context, at: At = None) -> Reply[ShownEncounter]:
     """The running encounter, and whom the table is waiting for."""
     head = await _moment(context, at)
     shown = show_surroundings(context.live.system, head.state, not context.caller.viewer.gm)
     if shown["encounter"] is None:
         raise NotFound("no_encounter", "No encounter is running.")
     encounter = shown["encounter"] if isinstance(shown["encounter"], dict) else asdict(shown["encounter"])
-    return reply(encounter | {"waiting_for": shown["waiting_for"]}, head)
+    return Reply({"system": context.live.system.name, **encounter, "waiting_for": shown["waiting_for"]}, head)

@@ -1,61 +1,104 @@
-"""What each game offers. It is the same for everyone, and takes no token."""
+"""The routes that describe the games. They are the same for everyone, and take no token."""
 
 from functools import cache
 from inspect import getdoc
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
+from msgspec import to_builtins
+from pydantic import Field
 
-from rollbook.api.bodies import reply
-from rollbook.api.contract.schemas import describe
+from rollbook.api.contract.naming import Names
+from rollbook.api.contract.schemas import Schema, classes_within, describe
+from rollbook.api.models import game_field
+from rollbook.api.routing import Route, links, refusals
 from rollbook.history.codec import codec_of
+from rollbook.models import Model
 from rollbook.refusals import NotFound
-from rollbook_rules.engine.secrecy import Shown
 from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.refusal import Invalid
 from rollbook_rules.registry import SYSTEMS
 
-router = APIRouter(prefix="/v1/systems", tags=["Games"])
+router = APIRouter(prefix="/v1/systems", tags=["Games"], route_class=Route)
 
 DEFINITIONS = "#/$defs/"
 
 
-@router.get("")
-async def list_systems() -> Response:
+class Game(Model):
+    name: str
+    title: str
+
+
+class Games(Model):
+    systems: list[Game]
+
+
+class CommandDescription(Model):
+    """One of a game's commands. Its `example` is null if the game gives none."""
+
+    type: str
+    description: str
+    gm_only: bool
+    json_schema: Schema = Field(serialization_alias="schema")
+    example: Annotated[dict[str, Any] | None, game_field("Command")]
+
+
+class GameDescription(Game):
+    """A game's commands and catalogue.
+
+    `stats` are what an effect can modify. `house_rules` and each command's `schema` refer to `$defs`.
+    """
+
+    system: Annotated[str, game_field("tag")]
+    commands: list[CommandDescription]
+    house_rules: Schema
+    has_turns: bool
+    stats: list[str]
+    catalogue: Annotated[dict[str, Any], game_field("Catalogue")]
+    definitions: dict[str, Schema] = Field(serialization_alias="$defs")
+
+
+@router.get(
+    "", responses=refusals(Invalid) | links(200, get_system={"system": "$response.body#/systems/0/name"})
+)
+async def list_systems() -> Games:
     """The games that Rollbook referees."""
-    return reply({"systems": [{"name": system.name, "title": system.title} for system in SYSTEMS.values()]})
+    return Games(systems=[Game(name=system.name, title=system.title) for system in SYSTEMS.values()])
 
 
 @router.get("/{system}")
-async def get_system(system: str) -> Response:
+async def get_system(system: str) -> GameDescription:
     """A game's commands, each with its JSON Schema and an example, and the catalogue that ships with it."""
     if system not in SYSTEMS:
         raise NotFound("unknown_system", f"The games are: {', '.join(SYSTEMS)}.")
-    return reply(_describe(SYSTEMS[system]))
+    return _describe(SYSTEMS[system])
 
 
 @cache
-def _describe(system: AnySystem) -> Shown:
-    codec = codec_of(system)
-    game = system.name.title()
-    requests = {f"{game}Command": codec.any_request, f"{game}HouseRules": system.house_rules_type}
-    schemas = describe(requests, {}, DEFINITIONS)
-    addresses = schemas[f"{game}Command"]["discriminator"]["mapping"]
+def _describe(system: AnySystem) -> GameDescription:
+    codec, names = codec_of(system), Names()
+    union = names.of_part("Command", system.name)
+    sent = codec.any_request, system.house_rules_type
+    (requests, house_rules), schemas = describe(sent, names, classes_within(sent), system.name, DEFINITIONS)
+    addresses = requests["discriminator"]["mapping"]
     commands = [
-        {
-            "type": tag,
-            "description": getdoc(kind),
-            "gm_only": getattr(kind, "gm_only", True),
-            "schema": {"$ref": addresses[tag]},
-            "example": {"type": tag, **kind.example},
-        }
+        CommandDescription(
+            type=tag,
+            description=getdoc(kind) or "",
+            gm_only=getattr(kind, "gm_only", True),
+            json_schema={"$ref": addresses[tag]},
+            example=schemas[addresses[tag].removeprefix(DEFINITIONS)].get("examples", [None])[0],
+        )
         for tag, kind in codec.requests.items()
     ]
-    return {
-        "name": system.name,
-        "title": system.title,
-        "commands": commands,
-        "house_rules": {"$ref": f"{DEFINITIONS}{game}HouseRules"},
-        "has_turns": system.has_turns,
-        "stats": system.stats,
-        "catalogue": system.catalogue,
-        "$defs": schemas,
-    }
+    return GameDescription(
+        system=system.name,
+        name=system.name,
+        title=system.title,
+        commands=commands,
+        house_rules=house_rules,
+        has_turns=system.has_turns,
+        stats=list(system.stats),
+        catalogue=to_builtins(system.catalogue),
+        definitions=dict(sorted((schemas | {union: requests}).items())),
+    )

@@ -1,56 +1,68 @@
-"""A session's tokens."""
+"""The routes that make, list, revoke and confirm a session's tokens."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
-from msgspec import Meta
-from msgspec.json import Decoder
-from msgspec.structs import asdict
+from pydantic import ConfigDict, Field
 
-from rollbook.api.access import KEY, As, Context, SessionId, require_admin_or_gm, service_of
-from rollbook.api.bodies import read, reply
+from rollbook.api.access import KEY, Context, SessionId, admin_or_gm, service_of
+from rollbook.api.models import Body, Id, Name
+from rollbook.api.routing import REPLY_ID, SAME_SESSION, Route, links, refusals
+from rollbook.models import Model
 from rollbook.play.sessions import issue_token
 from rollbook.refusals import NotFound
 from rollbook.store import tokens
-from rollbook.store.tokens import Role
-from rollbook_rules.data import Data, Id, Name
-from rollbook_rules.refusal import Forbidden, Invalid
+from rollbook.store.tokens import ListedToken, Role, Token
+from rollbook_rules.refusal import Forbidden, Illegal, Invalid
 
-router = APIRouter(prefix="/v1/sessions/{session}", tags=["Sessions"])
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["Sessions"], route_class=Route)
 
 
-class NewToken(Data):
-    """A player acts for `characters`, and may create them."""
+class NewToken(Body):
+    """A token to make. A player acts for `characters`, and may create them."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"role": "player", "name": "Jak's player", "characters": ["jak"]}]}
+    )
 
     role: Role
     name: Name
-    characters: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
-
-    example: ClassVar = {"role": "player", "name": "Jak's player", "characters": ["jak"]}
+    characters: list[Id] = Field([], max_length=100, fail_fast=True)
 
 
-NEW_TOKEN = Decoder(NewToken)
+class IssuedToken(Token):
+    """A new token. `token` is its secret, which is shown this once."""
+
+    token: str
 
 
-@router.post("/tokens", status_code=201)
-async def create_token(request: Request, session: SessionId, seen_as: As = None) -> Response:
+class Tokens(Model):
+    tokens: list[ListedToken]
+
+
+@router.post(
+    "/tokens",
+    status_code=201,
+    responses=refusals(Illegal) | links(201, revoke_token=SAME_SESSION | {"token": REPLY_ID}),
+)
+async def create_token(
+    request: Request, session: SessionId, by_admin: Annotated[bool, admin_or_gm("make tokens")], new: NewToken
+) -> IssuedToken:
     """The GM makes tokens of any role, and the admin can make a new GM token. It is shown this once."""
-    by_admin = await require_admin_or_gm(request, session, seen_as, "make tokens")
-    new = await read(request, NEW_TOKEN)
     if by_admin and new.role != "gm":
         raise Forbidden("gm_only", "The admin can make only a GM token, which can make the others.")
     if new.characters and new.role != "player":
         raise Invalid("invalid_request", "characters: Only a player's token names characters.", "characters")
     database = service_of(request).database
-    token, secret = await issue_token(database, session, new.role, new.name, new.characters)
-    return reply(asdict(token) | {"token": secret}, status=201)
+    token, secret = await issue_token(database, session, new.role, new.name, tuple(new.characters))
+    return IssuedToken(**dict(token), token=secret)
 
 
 @router.get("/tokens")
-async def list_tokens(context: Context) -> Response:
+async def list_tokens(context: Context) -> Tokens:
     """The tokens that have not been revoked, without their secrets."""
     context.caller.require_gm_view("list tokens")
-    return reply({"tokens": await tokens.listed(context.service.database, context.live.log.session)})
+    return Tokens(tokens=await tokens.listed(context.service.database, context.live.log.session))
 
 
 @router.delete("/tokens/{token}", status_code=204)

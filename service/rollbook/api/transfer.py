@@ -1,26 +1,25 @@
-"""Export, import and fork."""
+"""The routes that export, import and fork a session."""
 
 import asyncio
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-import msgspec
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from msgspec import Meta
-from msgspec.json import Decoder
+from pydantic import Field
 
-from rollbook.api.access import Admin, Context
-from rollbook.api.bodies import explain, read, reply
-from rollbook.history.revisions import Moment
+from rollbook.api.access import Admin, Context, gm_only
+from rollbook.api.models import Body, Moment, Name
+from rollbook.api.routing import TEXT, Route, raw_body, text
+from rollbook.api.sessions import CREATED
 from rollbook.play import transfer
 from rollbook.play.committing import etag
+from rollbook.play.sessions import CreatedSession
 from rollbook.refusals import Malformed, TooLarge
 from rollbook.store import sessions
-from rollbook_rules.data import Data, Name
 
-router = APIRouter(prefix="/v1", tags=["Transfer"])
+router = APIRouter(prefix="/v1", tags=["Transfer"], route_class=Route)
 
 MEDIA_TYPE = "application/jsonl"
 MAX_IMPORT = 4 << 30
@@ -28,15 +27,12 @@ MAX_LINE = 256 << 20
 STALL_SECONDS = 30
 
 
-class NewFork(Data):
-    at: Annotated[Moment, Meta(description="The last action to copy. By default, the latest.")] | None = None
+class NewFork(Body):
+    at: Moment | None = Field(None, description="The last action to copy. By default, the latest.")
     name: Name | None = None
 
 
-NEW_FORK = Decoder(NewFork)
-
-
-@router.get("/sessions/{session}/export")
+@router.get("/sessions/{session}/export", responses=text(MEDIA_TYPE))
 async def export_session(context: Context) -> Response:
     """The whole log, secrets included, as JSON Lines. It holds no tokens."""
     context.caller.require_gm_view("export a session")
@@ -49,27 +45,23 @@ async def export_session(context: Context) -> Response:
     return StreamingResponse(transfer.export(log, head, session.name), headers=headers, media_type=MEDIA_TYPE)
 
 
-@router.post("/imports", status_code=201)
+@router.post("/imports", status_code=201, responses=CREATED, openapi_extra=raw_body(MEDIA_TYPE, TEXT))
 async def import_session(
     request: Request,
     service: Admin,
-    name: Annotated[str | None, Query(description="In place of the name in the file.")] = None,
-) -> Response:
+    name: Annotated[Name | None, Query(description="In place of the name in the file.")] = None,
+) -> CreatedSession:
     """Make a new session from an export, which is the body. It is all or nothing."""
-    try:
-        name = msgspec.convert(name, Name | None)
-    except msgspec.ValidationError as error:
-        raise explain(error, within="name") from None
-    return reply(await transfer.import_(service.database, _lines(request), name), status=201)
+    return await transfer.import_(service.database, _lines(request), name)
 
 
-@router.post("/sessions/{session}/forks", status_code=201)
-async def fork_session(request: Request, context: Context) -> Response:
+@router.post(
+    "/sessions/{session}/forks", status_code=201, dependencies=[gm_only("fork a session")], responses=CREATED
+)
+async def fork_session(context: Context, new: NewFork) -> CreatedSession:
     """Make a new session from this one's log up to `at`. It has its own tokens, and outlives its parent."""
-    context.caller.require_gm_view("fork a session")
-    new = await read(request, NEW_FORK)
     at = await context.live.at(context.head, new.at)
-    return reply(await transfer.fork(context.live.log, at, new.name), status=201)
+    return await transfer.fork(context.live.log, at, new.name)
 
 
 async def _lines(request: Request) -> AsyncIterator[tuple[int, bytes]]:

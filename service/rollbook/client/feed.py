@@ -9,7 +9,8 @@ from typing import Self, cast
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
-from rollbook.client.shapes import Action, Fields, Head, State
+from rollbook.client.arguments import Fields, Head
+from rollbook.client.shapes import Action, State, UnseenAction
 from rollbook.client.transport import backoff
 
 FINAL_CLOSES = (1009, 4400, 4401, 4403, 4404)
@@ -24,7 +25,7 @@ class FeedRefused(Exception):
 
 
 class Feed:
-    """Yields each action once and in order. `state` is the state after the last one yielded.
+    """A session's feed, which yields each action once and in order. `state` is the state after the last.
 
     async with session.watch() as feed:
         async for action in feed:
@@ -138,7 +139,7 @@ class Feed:
             self._on_status(live)
 
 
-def apply_action(state: State, action: Action) -> State:
+def apply_action(state: State, action: Action | UnseenAction) -> State:
     """The state after an action from the feed or from `act`. The old state is left as it was."""
     changes = action["changes"]
     characters = {id: view for id, view in (state["characters"] | changes["characters"]).items() if view}

@@ -2,13 +2,14 @@
 
 from typing import Any, Self, Unpack, cast
 
+from rollbook.client.arguments import Fields
 from rollbook.client.session import Session
-from rollbook.client.shapes import Fields, Founded
+from rollbook.client.shapes import CreatedSession
 from rollbook.client.transport import Call, Transport, Upload, value_of
 
 
 class Rollbook:
-    """A request is tried `attempts` times, and each attempt waits `timeout` seconds for its reply."""
+    """A connection to the service. It tries a request `attempts` times, each for `timeout` seconds."""
 
     def __init__(self, url: str, token: str | None = None, *, attempts: int = 8, timeout: float = 30) -> None:
         if not url.startswith(("http://", "https://")):
@@ -29,15 +30,22 @@ class Rollbook:
         """Any route, such as `/v1/systems`. The reply is parsed if it is JSON, and is text otherwise."""
         return value_of(await self._transport.send(self.token, method, path, call))
 
-    async def create_session(self, name: str, system: str, house_rules: Fields | None = None) -> Founded:
-        """This takes the admin token."""
+    async def create_session(
+        self, name: str, system: str, house_rules: Fields | None = None
+    ) -> CreatedSession:
+        """Start a session. This takes the admin token."""
         body = {"name": name, "system": system, "house_rules": house_rules}
-        return cast(Founded, await self.request("POST", "/v1/sessions", body=body))
+        return cast(CreatedSession, await self.request("POST", "/v1/sessions", body=body))
 
-    async def import_session(self, export: Upload, name: str | None = None) -> Founded:
-        """This takes the admin token."""
-        return cast(Founded, await self.request("POST", "/v1/imports", upload=export, query={"name": name}))
+    async def import_session(self, export: Upload, name: str | None = None) -> CreatedSession:
+        """Make a session from an export. This takes the admin token."""
+        return cast(
+            CreatedSession, await self.request("POST", "/v1/imports", upload=export, query={"name": name})
+        )
 
     def session(self, id: str, token: str | None = None, *, seen_as: str | None = None) -> Session:
-        """`token` replaces the client's own. `seen_as` is a role or, for a GM's bot, a player's token id."""
+        """One session, in one view.
+
+        `token` replaces the client's own. `seen_as` is a role or, for a GM's bot, a player's token id.
+        """
         return Session(self._transport, id, token or self.token, seen_as)

@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 import httpx
 
+from rollbook.client.arguments import Command, Fields, Head, Role
 from rollbook.client.feed import Feed
-from rollbook.client.shapes import Action, Command, Fields, Founded, Head, NewToken, Role, State
+from rollbook.client.shapes import Action, CreatedSession, IssuedToken, LoggedAction, State, UnseenAction
 from rollbook.client.transport import Call, Transport, value_of
 
 
@@ -25,10 +26,12 @@ class Session:
         return value_of(await self._send(method, path, call))
 
     async def get(self, path: str, /, **query: str | int | None) -> Any:
-        """Such as `get("/recap", format="markdown")`."""
+        """Read any route of the session, as in `get("/recap", format="markdown")`."""
         return await self.request("GET", path, query=query)
 
-    async def act(self, command: Command, *, key: str | None = None, head: Head | None = None) -> Action:
+    async def act(
+        self, command: Command, *, key: str | None = None, head: Head | None = None
+    ) -> Action | UnseenAction:
         """Send a command, which takes effect once however often it has to be sent.
 
         `key` is your own idempotency key, such as a chat message's id. With `head`, such as a state, the
@@ -38,7 +41,7 @@ class Session:
         if head:
             headers["If-Match"] = f'"{head["seq"]}-{head["mark"]}"'
         action = await self.request("POST", "/actions", body=command, headers=headers, repeatable=True)
-        return cast(Action, action)
+        return cast(Action | UnseenAction, action)
 
     async def preview(self, command: Command) -> Fields:
         """The odds of a move, or the effects of a revision."""
@@ -48,7 +51,7 @@ class Session:
         """The state now, or just after the action `at`."""
         return cast(State, await self.get("/state", at=at))
 
-    async def actions(self, **query: str | int | None) -> AsyncIterator[Action]:
+    async def actions(self, **query: str | int | None) -> AsyncIterator[LoggedAction]:
         """The log, read page after page. `query` has its filters, such as `view="story"`."""
         cursor = "before" if query.get("order") == "newest" else "after"
         while True:
@@ -59,13 +62,13 @@ class Session:
                 return
             query[cursor] = page["next"]
 
-    async def create_token(self, role: Role, name: str, characters: Sequence[str] = ()) -> NewToken:
+    async def create_token(self, role: Role, name: str, characters: Sequence[str] = ()) -> IssuedToken:
         body = {"role": role, "name": name, "characters": characters}
-        return cast(NewToken, await self.request("POST", "/tokens", body=body))
+        return cast(IssuedToken, await self.request("POST", "/tokens", body=body))
 
-    async def fork(self, at: int | None = None, name: str | None = None) -> Founded:
+    async def fork(self, at: int | None = None, name: str | None = None) -> CreatedSession:
         body = {field: value for field, value in (("at", at), ("name", name)) if value is not None}
-        return cast(Founded, await self.request("POST", "/forks", body=body))
+        return cast(CreatedSession, await self.request("POST", "/forks", body=body))
 
     async def export(self) -> AsyncIterator[bytes]:
         """The session's file, piece by piece. A download that breaks off raises `Problem`."""

@@ -1,4 +1,4 @@
-"""One request, tried again for as long as that is both useful and harmless."""
+"""The HTTP transport, which tries a request again for as long as that is both useful and harmless."""
 
 import asyncio
 import random
@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 import httpx
 
-from rollbook.client.shapes import Fields
+from rollbook.client.arguments import Fields
 
 NO_REPLY = 0
 PASSING_STATUSES = (NO_REPLY, 429, 502, 503, 504)
@@ -18,7 +18,7 @@ Upload = bytes | AsyncIterable[bytes]
 
 
 class Call(TypedDict, total=False):
-    """`upload` is an export, and `repeatable` says that sending the request twice is harmless."""
+    """A request's parts. `upload` is an export, and `repeatable` says that sending it twice is harmless."""
 
     query: Query
     body: Mapping[str, Any]

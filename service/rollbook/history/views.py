@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable
 from msgspec.json import encode
 from msgspec.structs import asdict, replace
 
+from rollbook.history import shapes
 from rollbook.history.filtering import GM, Viewer, has_secrets, seen
 from rollbook.history.log import Action, Audience, Version
 from rollbook.history.visibility import narrowed
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.engine.narration import Told, narrate, one_line, outcomes_of
-from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.table import Rolled
 from rollbook_rules.engine.wording import Names
 
-MAX_LISTED = 100
-"""How many revised slots an action lists. The story itself has them all."""
 MAX_LISTED_BYTES = 1 << 20
 MAX_QUOTED = 2000
 """How many characters of another action's text a revision repeats."""
@@ -44,7 +43,7 @@ def is_visible(action: Action, viewer: Viewer) -> bool:
     return min(version.audiences, default=Audience.GM) > clearance or bool(seen(version, viewer))
 
 
-def show_events(version: Version, viewer: Viewer) -> Shown:
+def show_events(version: Version, viewer: Viewer) -> shapes.Narrated:
     """The version's `events`, in the words of a `Narration` too, and their `outcomes`."""
     told, names = _told(version, viewer), version.policy.name
     events = version.events if viewer.gm else [visible for _, visible in told]
@@ -53,16 +52,23 @@ def show_events(version: Version, viewer: Viewer) -> Shown:
     return {"events": events, "text": text, "prose": prose, "summary": summary, "outcomes": outcomes}
 
 
-def show_version(version: Version, viewer: Viewer) -> Shown:
-    return {"seq": version.slot, "standing": version.standing} | show_events(version, viewer)
+def show_version(version: Version, viewer: Viewer) -> shapes.Version:
+    return {"seq": version.slot, "standing": version.standing, **show_events(version, viewer)}
 
 
 def show_action(
-    action: Action, viewer: Viewer, version: Version | None = None, listing: int = MAX_LISTED
-) -> Shown:
+    system: AnySystem,
+    action: Action,
+    viewer: Viewer,
+    version: Version | None = None,
+    listing: int = shapes.MAX_LISTED,
+) -> shapes.Recorded:
     """The action as it happened, or with a later `version` of its slot in the place of its own."""
     first, version = action.version, version or as_read(action, action.version, viewer)
-    shown = {
+    # A revision's own event holds no secret from those who may know of it at all.
+    told = show_events(version, viewer if action.kind == "play" else GM)
+    shown: shapes.Recorded = {
+        "system": system.name,
         "seq": action.seq,
         "mark": action.mark,
         "at": action.at,
@@ -70,8 +76,11 @@ def show_action(
         "actor": {"name": first.actor.name, "role": first.actor.role, "via": first.actor.via},
         "encounter": version.encounter,
         "round": version.round,
-        # A revision's own event holds no secret from those who may know of it at all.
-        **show_events(version, viewer if action.kind == "play" else GM),
+        "events": told["events"],
+        "text": told["text"],
+        "prose": told["prose"],
+        "summary": told["summary"],
+        "outcomes": told["outcomes"],
     }
     if first.command.ref is not None and (viewer.gm or viewer.wrote(first.policy)):
         shown["ref"] = first.command.ref
@@ -95,7 +104,7 @@ def _told(version: Version, viewer: Viewer) -> Told:
     return seen(version, viewer)
 
 
-def _add_revised(shown: Shown, action: Action, viewer: Viewer, listing: int) -> None:
+def _add_revised(shown: shapes.Recorded, action: Action, viewer: Viewer, listing: int) -> None:
     news = [version for version in action.revised if version.news <= viewer.clearance(version.policy)]
     unlisted = [count for audience, count in action.unlisted.items() if viewer.gm or not audience]
     listed = (show_version(as_read(action, version, viewer), viewer) for version in news[:listing])
@@ -148,7 +157,7 @@ def _difference(
     return "".join(sentences)
 
 
-def first_listed(entries: Iterable[Shown]) -> list[Shown]:
+def first_listed[T](entries: Iterable[T]) -> list[T]:
     """The entries, up to the one that takes their JSON past the limit."""
     listed, size = [], 0
     for entry in entries:

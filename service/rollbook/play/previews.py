@@ -1,30 +1,36 @@
 """Previews of what a command would do. Nothing here rolls a die or writes a row."""
 
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial
 from random import Random
+from typing import Annotated
 
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
 from rollbook.history.deciding import decide
 from rollbook.history.filtering import GM
+from rollbook.history.game_parts import GameTag, ShownChanges, ShownEvent
 from rollbook.history.log import Head
+from rollbook.history.rebasing import Conflict
 from rollbook.history.revisions import Revision
-from rollbook.history.views import MAX_LISTED, first_listed, show_events, show_version
+from rollbook.history.shapes import MAX_LISTED, Version
+from rollbook.history.views import first_listed, show_events, show_version
 from rollbook.play.access import Caller
 from rollbook.play.revising import Rebased, run_rebase
 from rollbook.store.log import Log
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
-from rollbook_rules.dice.source import EnteredFaces, never_roll
-from rollbook_rules.engine.descriptions import Bar
+from rollbook_rules.dice.source import DescribedDie, EnteredFaces, never_roll
+from rollbook_rules.engine.descriptions import Bar, Budget
 from rollbook_rules.engine.messages import Actor, Command, Request
-from rollbook_rules.engine.secrecy import Shown
+from rollbook_rules.engine.narration import Outcome
 from rollbook_rules.engine.state import AnyState
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.views import show_changes
-from rollbook_rules.odds.report import odds
+from rollbook_rules.odds.report import Odds, odds
 
 
 class Figures(Data):
@@ -45,7 +51,51 @@ class CharacterPreview(Data):
     uncertain: bool
 
 
-async def preview(log: Log, head: Head, caller: Caller, request: Request, threads: Executor) -> Shown:
+class Difference(Data):
+    before: Version
+    after: Version
+
+
+class RevisionPreview(Data, tag="revision", tag_field="type"):
+    """What a revision of the action `seq` would do.
+
+    `needs_roll` is the first action that would draw a new `die`, and the `uncertain` ones after it hang on
+    that. `revised` leaves them out, and `characters` and `changes` suppose middling throws for them.
+    `rewind` is the seq to rewind to instead, if later actions could not stay in their rounds.
+    """
+
+    system: GameTag
+    seq: int
+    revised: list[Difference]
+    revised_count: int
+    conflicts: Sequence[Conflict]
+    rewind: int | None
+    needs_roll: int | None
+    die: DescribedDie | None
+    uncertain: list[int]
+    characters: dict[str, CharacterPreview]
+    changes: ShownChanges
+
+
+class OddsPreview(Odds, tag="odds", tag_field="type"):
+    __doc__ = Odds.__doc__
+
+    system: GameTag
+    events: Sequence[ShownEvent] | UnsetType = UNSET
+    text: str | UnsetType = UNSET
+    prose: str | UnsetType = UNSET
+    summary: str | UnsetType = UNSET
+    outcomes: Sequence[Outcome] | UnsetType = UNSET
+    budgets: Sequence[Budget] | UnsetType = UNSET
+    changes: (
+        Annotated[ShownChanges, Meta(description="What a `certain` command would change.")] | UnsetType
+    ) = UNSET
+
+
+Preview = OddsPreview | RevisionPreview
+
+
+async def preview(log: Log, head: Head, caller: Caller, request: Request, threads: Executor) -> Preview:
     on_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
     if isinstance(request, Revision):
         caller.require_gm_view("preview a revision")
@@ -65,25 +115,25 @@ def asker(caller: Caller, state: AnyState) -> Actor:
     return actor
 
 
-def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> Shown:
+def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> OddsPreview:
     actor, slot = asker(caller, head.state), head.seq + 1
     if not caller.viewer.gm:
         # The odds are those that the player could work out.
         known = {who: c.without_effects(system.secret_effects(c)) for who, c in head.state.characters.items()}
         head = head._replace(state=replace(head.state, characters=known))
     chances = odds(system, head.state, actor, slot, command)
-    shown = {"type": "odds", **asdict(chances)}
+    shown = OddsPreview(system=system.name, **asdict(chances))
     if chances.certain:
         version, state = decide(system, head.state, command, actor, slot, never_roll)
         changes = show_changes(system, head.state, state, not caller.viewer.gm)
         if command.writes_sheets:
             written = [state.characters[who] for who, view in changes["characters"].items() if view]
-            shown["budgets"] = system.budgets(written[0]) if written else ()
+            shown = replace(shown, budgets=system.budgets(written[0]) if written else ())
         if caller.viewer.gm:
-            return shown | show_events(version, GM) | {"changes": changes}
+            return replace(shown, **show_events(version, GM), changes=changes)
         # Whose turn would come next, say, might give a hidden combatant away.
         own = {who: view for who, view in changes["characters"].items() if who in actor.characters}
-        shown["changes"] = {"characters": own}
+        return replace(shown, changes={"characters": own})
     return shown
 
 
@@ -93,25 +143,25 @@ def _average_dice() -> Draw:
     return lambda sides: sorted([chance.randint(1, sides) for _ in range(9)])[4]
 
 
-def _revision(system: AnySystem, head: Head, rebased: Rebased, faces_used: int) -> Shown:
+def _revision(system: AnySystem, head: Head, rebased: Rebased, faces_used: int) -> RevisionPreview:
     rebase, uncertainty = rebased.rebase, rebased.rebase.uncertainty
     uncertain = list(uncertainty.slots)
     certain = [pair for pair in rebase.rewritten if pair.new.slot not in uncertainty.slots]
     before, after = head.state, rebase.state
-    return {
-        "type": "revision",
-        "seq": rebased.seq,
-        "revised": first_listed(
-            {"before": show_version(old, GM), "after": show_version(new, GM)}
+    return RevisionPreview(
+        system=system.name,
+        seq=rebased.seq,
+        revised=first_listed(
+            Difference(before=show_version(old, GM), after=show_version(new, GM))
             for old, new in certain[:MAX_LISTED]
         ),
-        "revised_count": len(certain),
-        "conflicts": rebase.conflicts,
-        "rewind": rebased.rewind,
-        "needs_roll": uncertain[0] if uncertain else None,
-        "die": uncertainty.first_die and uncertainty.first_die.described(faces_used),
-        "uncertain": uncertain[1:],
-        "characters": {
+        revised_count=len(certain),
+        conflicts=rebase.conflicts,
+        rewind=rebased.rewind,
+        needs_roll=uncertain[0] if uncertain else None,
+        die=uncertainty.first_die.described(faces_used) if uncertainty.first_die else None,
+        uncertain=uncertain[1:],
+        characters={
             who: CharacterPreview(
                 name=character.name,
                 before=_figures(system, before, who),
@@ -120,8 +170,8 @@ def _revision(system: AnySystem, head: Head, rebased: Rebased, faces_used: int) 
             )
             for who, character in (before.characters | after.characters).items()
         },
-        "changes": show_changes(system, before, after, False),
-    }
+        changes=show_changes(system, before, after, False),
+    )
 
 
 def _figures(system: AnySystem, state: AnyState, who: str) -> Figures | None:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from rollbook.history.deciding import decide
+from rollbook.models import Model
 from rollbook.play.access import digest, new_token
 from rollbook.play.committing import new_action
 from rollbook.randomness import roll_die
@@ -13,13 +14,12 @@ from rollbook.store.copying import Draft
 from rollbook.store.database import Connection, Database
 from rollbook.store.rows import Rows
 from rollbook.store.tokens import Role, Token
-from rollbook_rules.data import Data
 from rollbook_rules.engine.messages import Actor, Command
 from rollbook_rules.engine.system import AnySystem
 
 
-class CreatedSession(Data):
-    """The token is shown this once."""
+class CreatedSession(Model):
+    """A new session, with its first GM token, which is shown this once."""
 
     id: str
     gm_token: str

@@ -4,17 +4,17 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Boolean, Integer, Interval, bindparam, delete, func, insert, select, tuple_, update
 
+from rollbook.models import Model
 from rollbook.refusals import NotFound
 from rollbook.store.database import BULK_SECONDS, Database, Query
 from rollbook.store.schema import SESSION, actions, sessions
-from rollbook_rules.data import Data
 
 KEPT_FOR = timedelta(days=30)
 """How long an erased session can be brought back."""
 
 
-class Session(Data):
-    """`seq` is the number of actions so far. One that is `erased` can be brought back until `kept_until`."""
+class Session(Model):
+    """A session, with `seq` actions so far. An `erased` one can be brought back until `kept_until`."""
 
     id: str
     name: str

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Any, Literal
 
 import asyncpg
-from msgspec.structs import asdict
 from sqlalchemy import Text, any_, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from rollbook.models import Model
 from rollbook.refusals import Unauthorized, no_such_session
 from rollbook.store.database import BULK_SECONDS, Connection, Database, Query
 from rollbook.store.schema import SESSION, installation, revocations, sessions, tokens
@@ -21,7 +21,9 @@ MAX_TOKENS = 2000
 Role = Literal["gm", "player", "spectator"]
 
 
-class Token(Data):
+class Token(Model):
+    """A token, without its secret. A player acts for `characters`."""
+
     id: str
     role: Role
     name: str
@@ -111,7 +113,7 @@ async def add(connection: Connection, session: str, token: Token, digest: bytes)
         if held >= MAX_TOKENS:
             detail = f"A session has at most {MAX_TOKENS:,} tokens of each role. Revoke one first."
             raise Illegal("too_many_tokens", detail)
-        await ADD.run(connection, session=session, hash=digest, **asdict(token))
+        await ADD.run(connection, session=session, hash=digest, **dict(token))
 
 
 async def grant_for(database: Database, digest: bytes) -> Grant | None:

@@ -1,5 +1,6 @@
 """The API's contracts, and a page that shows them. Each is built when it is first asked for."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from threading import Lock
@@ -10,15 +11,18 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 
+from rollbook_rules.engine.system import AnySystem
+from rollbook_rules.registry import SYSTEMS
+
 SWAGGER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 
 
-def document(api: FastAPI, name: str) -> bytes:
+def document(api: FastAPI, name: str, games: Sequence[AnySystem]) -> bytes:
     """`openapi` or `asyncapi`, as it is served and as it is kept in the repository."""
     from rollbook.api.contract.asyncapi import asyncapi
     from rollbook.api.contract.openapi import openapi
 
-    built = openapi(api) if name == "openapi" else asyncapi(api.version)
+    built = openapi(api, games) if name == "openapi" else asyncapi(api.version, games)
     return msgspec.json.format(msgspec.json.encode(built), indent=1) + b"\n"
 
 
@@ -28,7 +32,7 @@ def install(api: FastAPI) -> None:
 
     def serve(name: str) -> Response:
         with building:
-            return Response(built(api, name), media_type="application/json")
+            return Response(built(api, name, tuple(SYSTEMS.values())), media_type="application/json")
 
     # These two are not async, so that the first request builds its document off the event loop.
     @router.get("/openapi.json")

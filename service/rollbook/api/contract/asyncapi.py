@@ -1,41 +1,17 @@
 """The feed, as an AsyncAPI document."""
 
+from collections.abc import Sequence
 from inspect import getdoc
 from typing import Any, NamedTuple
 
 from websockets.frames import CloseCode
 
+from rollbook.api.contract.components import Components
 from rollbook.api.contract.examples import MARK, with_examples
-from rollbook.api.contract.games import Mark, schemas_with
-from rollbook.api.contract.replies import Action, State
-from rollbook.api.contract.schemas import COMPONENTS, Schema, link, rewrite
+from rollbook.api.contract.schemas import Schema, link, reached_from, rewrite
 from rollbook.api.feed import HELLO_SECONDS, Close, Hello
-from rollbook_rules.data import Data
-
-
-class Frame(Data, tag_field="type"):
-    seq: int
-    mark: Mark
-
-
-class StateFrame(Frame, tag="state"):
-    """The first frame: the state now, or at the seq that the client resumes from. Also follows a reset."""
-
-    state: State
-
-
-class ActionsFrame(Frame, tag="actions"):
-    """The next actions that the token may see, once and in order. Seqs that it may not see are skipped."""
-
-    actions: tuple[Action, ...]
-
-
-class HeartbeatFrame(Frame, tag="heartbeat"):
-    """Sent every 15 seconds. After 45 seconds without any frame, take the socket for dead."""
-
-
-class ResetFrame(Frame, tag="reset"):
-    """The client's cursor is not in this history, as after a restore. Drop what you hold: a state follows."""
+from rollbook.play.feed.frames import ActionsFrame, HeartbeatFrame, ResetFrame, StateFrame
+from rollbook_rules.engine.system import AnySystem
 
 
 class Closing(NamedTuple):
@@ -75,10 +51,10 @@ Reconnect, with a growing and jittered delay, after any code that is not listed 
 """
 
 
-def asyncapi(version: str) -> Schema:
+def asyncapi(version: str, games: Sequence[AnySystem]) -> Schema:
     closings = {int(code): closing for code, closing in CLOSINGS.items()}
     rows = [f"| {code} | {'yes' if again else 'no'} | {why} |\n" for code, (again, why) in closings.items()]
-    schemas = with_examples(schemas_with([Hello], FRAMES))
+    schemas = with_examples(Components(games, [Hello], FRAMES))
     messages = _messages(schemas)
     return {
         "asyncapi": "3.0.0",
@@ -103,7 +79,9 @@ def asyncapi(version: str) -> Schema:
             "greet": _operation("receive", "The service waits for the client's first frame.", Hello),
             "follow": _operation("send", "The service sends a state, and then every later action.", *FRAMES),
         },
-        "components": {"schemas": rewrite(_used_by(messages, schemas), _in_draft_7)},
+        "components": {
+            "schemas": rewrite(dict(sorted(reached_from(messages, schemas).items())), _in_draft_7)
+        },
     }
 
 
@@ -113,8 +91,8 @@ def _messages(schemas: dict[str, Schema]) -> Schema:
     state = schemas["State"]["examples"][0]
     examples: dict[type, Any] = {
         Hello: {"token": "rb_your-token", "after": action["seq"], "mark": MARK},
-        StateFrame: {"type": "state", **head, "state": state},
-        ActionsFrame: {"type": "actions", **head, "actions": [action]},
+        StateFrame: {"type": "state", "system": state["system"], **head, "state": state},
+        ActionsFrame: {"type": "actions", "system": action["system"], **head, "actions": [action]},
         HeartbeatFrame: {"type": "heartbeat", **head},
         ResetFrame: {"type": "reset", **head},
     }
@@ -136,19 +114,6 @@ def _operation(action: str, summary: str, *kinds: type) -> Schema:
         "channel": {"$ref": "#/channels/feed"},
         "messages": messages,
     }
-
-
-def _used_by(messages: Schema, schemas: dict[str, Schema]) -> dict[str, Schema]:
-    used: set[str] = set()
-
-    def follow(node: Schema) -> Schema:
-        if (name := node.get("$ref", "").removeprefix(COMPONENTS)) and name not in used:
-            used.add(name)
-            rewrite(schemas[name], follow)
-        return node
-
-    rewrite(messages, follow)
-    return {name: schema for name, schema in schemas.items() if name in used}
 
 
 def _in_draft_7(node: Schema) -> Schema:

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from inspect import getdoc
 
-from rollbook.api.contract.operations import Operation
 from rollbook.api.contract.schemas import Schema, link
 from rollbook.api.problems import HEADERS, MEDIA_TYPE, STATUSES
 from rollbook_rules.refusal import Fault
@@ -27,18 +26,15 @@ NAMES = {status: kind.__name__ for kind, status in STATUSES.items()}
 TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
 
 
-def refusals_of(operation: Operation, parameters: list[Schema]) -> Schema:
-    statuses = set(operation.refusals)
-    if operation.tokens:
-        statuses |= {401, 403, 429, 503}
-    if parameters or operation.tokens:
-        statuses.add(422)
-    if any(parameter["in"] == "path" for parameter in parameters):
+def refusals_of(operation: Schema) -> Schema:
+    """Those that its route declares, and those that follow from its token, its parameters and its body."""
+    statuses = {int(status) for status in operation["responses"] if int(status) >= 400}
+    if operation["security"]:
+        statuses |= {401, 403, 422, 429, 503}
+    if any(parameter["in"] == "path" for parameter in operation["parameters"]):
         statuses.add(404)
-    if operation.takes or operation.upload:
-        statuses |= {400, 413, 422}
-    if operation.takes:
-        statuses.add(415)
+    if body := operation.get("requestBody"):
+        statuses |= {400, 413, 415, 422} if "application/json" in body["content"] else {400, 413, 422}
     return {str(status): {"$ref": f"#/components/responses/{NAMES[status]}"} for status in sorted(statuses)}
 
 

@@ -1,12 +1,15 @@
 """Examples of replies and events, all made by playing commands through the rules."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 import msgspec
 
-from rollbook.api.contract.schemas import Schema, name_of
+from rollbook.api.contract.components import Components
+from rollbook.api.contract.naming import class_of
+from rollbook.api.contract.schemas import Schema
 from rollbook.history.codec import codec_of
 from rollbook.history.deciding import decide
 from rollbook.history.filtering import Viewer
@@ -17,7 +20,7 @@ from rollbook_rules.engine.options import options
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.views import show_changes, show_state
 from rollbook_rules.odds.report import odds
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.refusal import Refusal
 
 GM = Actor(name="GM", role="gm")
 MARK = "5f0c2a9be1d47786"
@@ -26,27 +29,30 @@ EVENTS = Path(__file__).with_name("events.json")
 """One of each event, by game and type. Some take long games to come up, so `make contracts` finds them."""
 
 
-def with_examples(schemas: dict[str, Schema]) -> dict[str, Schema]:
+def with_examples(components: Components) -> dict[str, Schema]:
+    """The schemas with their examples. One that the games share takes that of the first game to have one."""
+    names, samples = components.names, msgspec.json.decode(EVENTS.read_bytes())
     examples: dict[str, Any] = {}
-    for system in SYSTEMS.values():
-        examples |= _events(system) | _played(system)
+    for game, system in components.games.items():
+        # A game need not give a sheet to play with.
+        with suppress(Refusal, msgspec.ValidationError):
+            for name, example in _played(system).items():
+                examples.setdefault(name, example)
+                if "discriminator" in components.schemas.get(name, ()):
+                    examples[names.of_part(name, game)] = example
+        for kind in get_args(codec_of(system).any_event):
+            if sample := samples.get(game, {}).get(tag_of(class_of(kind))):
+                examples.setdefault(names.of_class(kind, game), sample)
     return {
         name: schema | {"examples": [examples[name]]} if name in examples else schema
-        for name, schema in schemas.items()
+        for name, schema in components.schemas.items()
     }
-
-
-def _events(system: AnySystem) -> dict[str, Any]:
-    samples = msgspec.json.decode(EVENTS.read_bytes()).get(system.name, {})
-    kinds = get_args(codec_of(system).any_event)
-    tags = {name_of(kind): tag_of(get_origin(kind) or kind) for kind in kinds}
-    return {name: samples[tag] for name, tag in tags.items() if tag in samples}
 
 
 def _played(system: AnySystem) -> dict[str, Any]:
     """Examples by the name of their schema: a character joins, starts an encounter and rolls."""
-    sheet = system.examples["add_character"]
-    who, game = sheet["id"], system.name.title()
+    sheet = {"id": "hero", "name": "Hero"} | system.examples.get("add_character", {})
+    who = sheet["id"]
     script = [
         {"type": f"{system.name}.add_character", **sheet},
         {"type": "start_encounter", "characters": [who]},
@@ -57,16 +63,15 @@ def _played(system: AnySystem) -> dict[str, Any]:
         command, before = msgspec.convert(body, codec_of(system).any_request), state
         version, state = decide(system, before, command, GM, seq, lambda sides: sides // 2 + 1)
 
-    head = {"seq": version.seq, "mark": MARK}
     action = Action(seq=version.seq, mark=MARK, at=NOON, kind="play", version=version)
-    told, shown = show_action(action, Viewer(gm=True)), show_state(system, state, public=False)
+    told, shown = show_action(system, action, Viewer(gm=True)), show_state(system, state, public=False)
     chances = msgspec.structs.asdict(odds(system, before, GM, version.seq, command))
     return {
-        "Action": told | {"changes": show_changes(system, before, state, public=False)},
-        "LoggedAction": told | {"status": "standing"},
-        "OddsPreview": {"type": "odds", **chances},
+        "Action": {**told, "changes": show_changes(system, before, state, public=False)},
+        "LoggedAction": {**told, "status": "standing"},
+        "OddsPreview": {"type": "odds", "system": system.name, **chances},
         "Options": {"options": options(system, state, GM, who)[:2]},
         "Rolled": version.events[0],
-        **dict.fromkeys(("State", f"{game}State"), head | shown),
-        **dict.fromkeys(("CharacterView", f"{game}CharacterView"), shown["characters"][who]),
+        "State": {"seq": version.seq, "mark": MARK, **shown},
+        "CharacterView": shown["characters"][who],
     }

@@ -1,32 +1,30 @@
-"""The HTTP API, as an OpenAPI document."""
+"""The HTTP API, as an OpenAPI document: FastAPI's own, with the games and the msgspec replies added."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import iter_route_contexts
 
-from rollbook.api.commands import MAX_KEY
 from rollbook.api.contract import errors
+from rollbook.api.contract.components import Components
 from rollbook.api.contract.examples import with_examples
-from rollbook.api.contract.games import schemas_with
-from rollbook.api.contract.operations import OPERATIONS, Operation, Shape
-from rollbook.api.contract.replies import Problem
-from rollbook.api.contract.schemas import Schema, link, name_of, rewrite
+from rollbook.api.contract.schemas import Schema, example_of, link, rewrite
+from rollbook.api.problems import Problem
+from rollbook.api.routing import TEXT
 from rollbook.history.codec import codec_of
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.engine.system import AnySystem
 
 INTRODUCTION = """\
 The referee and the record of a tabletop game. Create a session with the admin token, and then post commands
 with one of the session's own tokens. The websocket feed is described in [asyncapi.json](asyncapi.json).
 
 Players and spectators see less than the GM, so a field that may be withheld from them is not required.
+A reply that differs by game names its game in `system`.
 Every error is an RFC 9457 problem with a stable `code`, and every reply has an `X-Request-Id`.
 """
-TOKENS = {
-    "session": "A GM's, player's or spectator's token for the session.",
-    "admin": "The service's admin token. It manages sessions, and cannot read or play them.",
-}
 TAGS = {
     "Sessions": "Start here: sessions, and the tokens that open them.",
     "Play": "Every roll, move and correction is a command.",
@@ -36,36 +34,21 @@ TAGS = {
     "Games": "Each game's commands and catalogue.",
     "Operations": "For whatever runs the service.",
 }
-TEXT = {"type": "string"}
-COMMAND_HEADERS = [
-    {
-        "name": "Idempotency-Key",
-        "in": "header",
-        "description": "A repeat with the same key gets the first action back, and does nothing more.",
-        "schema": TEXT | {"minLength": 1, "maxLength": MAX_KEY},
-    },
-    {
-        "name": "If-Match",
-        "in": "header",
-        "description": "An earlier reply's `ETag`. The command is refused if anything has happened since.",
-        "schema": TEXT,
-    },
-]
+JSON = "application/json"
 ETAG = {"ETag": {"description": "The point in history that the reply shows.", "schema": TEXT}}
-REPLAYED = {"Idempotent-Replayed": {"description": "The key had already made this action.", "schema": TEXT}}
 
 
-def openapi(api: FastAPI) -> Schema:
-    paths = get_openapi(title=api.title, version=api.version, routes=api.routes)["paths"]
-    routes = {route["operationId"]: route for path in paths.values() for route in path.values()}
-    # This route reads its own parameters, for speed.
-    routes["post_action"]["parameters"] = [*routes["preview_action"]["parameters"], *COMMAND_HEADERS]
-    for name, operation in OPERATIONS.items():
-        _complete(routes[name], operation)
-    routes["post_action"]["responses"]["201"]["headers"] |= REPLAYED
-
-    taken = _classes(operation.takes for operation in OPERATIONS.values())
-    given = _classes(shape for operation in OPERATIONS.values() for shape in operation.gives)
+def openapi(api: FastAPI, games: Sequence[AnySystem]) -> Schema:
+    document, replies = fastapis_document(api), _replies(api)
+    shapes = [shape for shapes in replies.values() for shape in shapes]
+    components = Components(games, [], [*shapes, Problem], document["components"]["schemas"])
+    paths = components.filled(document["paths"])
+    for path in paths.values():
+        for operation in path.values():
+            _complete(operation, [components.shapes[shape] for shape in replies[operation["operationId"]]])
+            content = operation.get("requestBody", {}).get("content", {}).get(JSON, {})
+            if content.get("schema") == link("Command"):
+                content["examples"] = _command_examples(games)
     return {
         "openapi": "3.1.0",
         "info": {"title": api.title, "version": api.version, "description": INTRODUCTION},
@@ -74,39 +57,56 @@ def openapi(api: FastAPI) -> Schema:
         "tags": [{"name": name, "description": what} for name, what in TAGS.items()],
         "paths": paths,
         "components": {
-            "securitySchemes": {
-                name: {"type": "http", "scheme": "bearer", "description": what}
-                for name, what in TOKENS.items()
-            },
+            "securitySchemes": document["components"]["securitySchemes"],
             "responses": errors.responses(),
-            "schemas": with_examples(rewrite(schemas_with(taken, [*given, Problem]), _defaults_in_words)),
+            "schemas": rewrite(with_examples(components), _defaults_in_words),
         },
     }
 
 
-def _complete(route: Schema, operation: Operation) -> None:
-    parameters = route["parameters"] = [_plain(parameter) for parameter in route.get("parameters", ())]
-    route["summary"] = route["summary"].capitalize()
-    route["security"] = [{token: []} for token in operation.tokens]
-    if operation.takes:
-        content = {"schema": _schema([operation.takes])}
-        if operation.takes == "Command":
-            content["examples"] = _command_examples()
-        route["requestBody"] = {"required": True, "content": {"application/json": content}}
-    if operation.upload:
-        route["requestBody"] = {"required": True, "content": {operation.upload: {"schema": TEXT}}}
+def fastapis_document(api: FastAPI) -> Schema:
+    """The routes and the pydantic models, without FastAPI's errors, which the service never sends."""
+    document = get_openapi(title=api.title, version=api.version, routes=api.routes)
+    schemas = document["components"]["schemas"]
+    del schemas["HTTPValidationError"], schemas["ValidationError"]
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            # It only repeats the field's name, and generators would name classes after it.
+            field.pop("title", None)
+    return rewrite(document, _whole_limits)
 
-    status = min(route["responses"])
-    success: Schema = {"description": {"201": "Created.", "204": "Done."}.get(status, "The reply.")}
-    if operation.gives:
-        success["content"] = {"application/json": {"schema": _schema(operation.gives)}}
-    if operation.text:
-        success["content"] = {media_type: {"schema": TEXT} for media_type in operation.text}
-    if "content" in success and operation.tokens == ("session",):
-        success["headers"] = dict(ETAG)
-    if operation.links:
-        success["links"] = {to: {"operationId": to, "parameters": how} for to, how in operation.links.items()}
-    route["responses"] = {status: success} | errors.refusals_of(operation, parameters)
+
+def _whole_limits(node: Schema) -> Schema:
+    """FastAPI writes an integer's limits as floats."""
+    limits = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+    return node | {key: int(node[key]) for key in limits if key in node and node.get("type") == "integer"}
+
+
+def _replies(api: FastAPI) -> dict[str, tuple[Any, ...]]:
+    """By operation, the shapes that its `Reply` names. Any other has none."""
+    replies = {}
+    for route in iter_route_contexts(api.routes):
+        if getattr(route, "include_in_schema", False):
+            shape = getattr(get_type_hints(route.endpoint).get("return"), "shape", None)
+            shapes = get_args(shape) if get_origin(shape) is Union else (shape,)
+            replies[route.unique_id] = shapes if shape else ()
+    return replies
+
+
+def _complete(operation: Schema, shapes: list[Schema]) -> None:
+    operation["summary"] = operation["summary"].capitalize()
+    operation["parameters"] = [_plain(parameter) for parameter in operation.get("parameters", ())]
+    operation.setdefault("security", [])
+    status = min(operation["responses"])
+    success = operation["responses"][status]
+    success["description"] = {"201": "Created.", "204": "Done."}.get(status, "The reply.")
+    if shapes:
+        success["content"] = {JSON: {"schema": {"oneOf": shapes} if shapes[1:] else shapes[0]}}
+    elif success.get("content", {}).get(JSON) == {"schema": {}}:
+        del success["content"][JSON]
+    if "content" in success and operation["security"] == [{"session": []}]:
+        success["headers"] = ETAG | success.get("headers", {})
+    operation["responses"] = {status: success} | errors.refusals_of(operation)
 
 
 def _plain(parameter: Schema) -> Schema:
@@ -117,24 +117,15 @@ def _plain(parameter: Schema) -> Schema:
 
 def _defaults_in_words(schema: Schema) -> Schema:
     """openapi-typescript makes a field with a `default` compulsory, even in a request."""
-    for field in schema.get("properties", {}).values():
+    for field in schema.get("properties", {}).values() if schema.get("type") == "object" else ():
         if (default := field.pop("default", None)) not in (None, [], {}):
             said = f"By default, `{msgspec.json.encode(default).decode()}`."
             field["description"] = f"{field.get('description', '')} {said}".strip()
     return schema
 
 
-def _command_examples() -> Schema:
+def _command_examples(games: Iterable[AnySystem]) -> Schema:
     """Only a few, since Swagger UI walks the whole union for each. Every command's schema has its own."""
-    kinds = {tag: kind for system in SYSTEMS.values() for tag, kind in codec_of(system).requests.items()}
-    tags = ["roll", *(f"{game}.add_character" for game in SYSTEMS), "undo"]
-    return {tag: {"value": {"type": tag, **kinds[tag].example}} for tag in tags}
-
-
-def _schema(shapes: Iterable[Shape]) -> Schema:
-    first, *others = [link(shape if isinstance(shape, str) else name_of(shape)) for shape in shapes]
-    return {"oneOf": [first, *others]} if others else first
-
-
-def _classes(shapes: Iterable[Shape | None]) -> list[type]:
-    return [shape for shape in shapes if isinstance(shape, type)]
+    kinds = {tag: kind for game in games for tag, kind in codec_of(game).requests.items()}
+    tags = ["roll", *(f"{game.name}.add_character" for game in games), "undo"]
+    return {tag: {"value": example} for tag in tags if (example := example_of(kinds[tag]))}

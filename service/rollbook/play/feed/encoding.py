@@ -1,14 +1,17 @@
 """Encoding committed actions for replies and for the feed's frames."""
 
 from collections.abc import Collection, Sequence
+from typing import cast
 
 import msgspec
 
 from rollbook.event_loop import MANY_CHARACTERS, MANY_EVENTS, off_loop_if, time_sliced
+from rollbook.history import shapes
 from rollbook.history.filtering import Viewer
 from rollbook.history.log import Action, Audience, Head
-from rollbook.history.views import MAX_LISTED, clearance_for, is_visible, show_action
+from rollbook.history.views import clearance_for, is_visible, show_action
 from rollbook.history.visibility import States
+from rollbook.play.feed.frames import ActionsFrame
 from rollbook.play.redaction import Redactor
 from rollbook.store.folding import state_at
 from rollbook.store.log import Log
@@ -35,12 +38,12 @@ class Delivery:
         "_changes",
         "_encoded",
         "_redacted",
-        "_system",
         "action",
         "after",
         "before",
         "large",
         "personal",
+        "system",
     )
 
     def __init__(
@@ -50,7 +53,7 @@ class Delivery:
         self.action = action
         self.before = before
         self.after = after
-        self._system = system
+        self.system = system
         self._encoded: dict[object, bytes | None] = {}
         self._changes: dict[bool, Shown] = {}
         written = action.version, *action.revised
@@ -76,9 +79,19 @@ class Delivery:
 
     def reply_to(self, viewer: Viewer) -> bytes:
         """The reply to the command's sender, who learns its seq even if the roll is for the GM alone."""
-        unseen = {"seq": self.after.seq, "mark": self.after.mark, "events": (), "text": ""}
-        unseen |= {"prose": "", "summary": "", "outcomes": ()}
-        return self.seen_by(viewer) or encode(unseen | {"changes": {"characters": {}}})
+        return self.seen_by(viewer) or encode(
+            shapes.UnseenAction(
+                system=self.system.name,
+                seq=self.after.seq,
+                mark=self.after.mark,
+                events=(),
+                text="",
+                prose="",
+                summary="",
+                outcomes=(),
+                changes={"characters": {}},
+            )
+        )
 
     def _audience(self, viewer: Viewer) -> object:
         action = self.action
@@ -95,25 +108,26 @@ class Delivery:
     def _changes_for(self, viewer: Viewer) -> Shown:
         if viewer.gm not in self._changes:
             states = (not viewer.gm and self._redacted) or (self.before.state, self.after.state)
-            self._changes[viewer.gm] = show_changes(self._system, *states, not viewer.gm)
+            self._changes[viewer.gm] = show_changes(self.system, *states, not viewer.gm)
         return self._changes[viewer.gm]
 
     def _encode(self, viewer: Viewer) -> bytes:
-        shown = show_action(self.action, viewer)
+        shown = cast(shapes.Action, show_action(self.system, self.action, viewer))
         shown["changes"] = self._changes_for(viewer)
         return encode(shown)
 
 
 def frames_of(deliveries: Sequence[Delivery], viewer: Viewer) -> tuple[bytes, ...]:
     """The feed's frames for a run of actions. There are none if the viewer may see none of them."""
-    frames, seen, size = [], [], 0
+    frames, size = [], 0
+    seen: list[shapes.Encoded[shapes.Action]] = []
     for count, delivery in enumerate(deliveries, 1):
         if action := delivery.seen_by(viewer):
-            seen.append(action)
+            seen.append(msgspec.Raw(action))
             size += len(action)
         if seen and (size > BYTES_PER_FRAME or count % ACTIONS_PER_FRAME == 0 or count == len(deliveries)):
-            parts = delivery.after.seq, delivery.after.mark.encode(), b",".join(seen)
-            frames.append(b'{"type":"actions","seq":%d,"mark":"%s","actions":[%s]}' % parts)
+            seq, mark, _ = delivery.after
+            frames.append(encode(ActionsFrame(seq=seq, mark=mark, system=delivery.system.name, actions=seen)))
             seen, size = [], 0
     return tuple(frames)
 
@@ -130,7 +144,7 @@ async def read_deliveries(
     if as_of and (as_of.seq <= head.seq or all(viewer.gm for viewer in viewers)):
         as_of = None
     seqs = range(head.seq + 1, last + 1)
-    async for entry in log.entries(seqs, head=as_of.seq if as_of else 0, listing=MAX_LISTED):
+    async for entry in log.entries(seqs, head=as_of.seq if as_of else 0, listing=shapes.MAX_LISTED):
         entries.append(entry)
         if (size := size + entry.size) > BYTES_PER_FRAME:
             break

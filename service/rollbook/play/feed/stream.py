@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from rollbook.history.log import Head
 from rollbook.play.feed.encoding import ACTIONS_PER_FRAME, Delivery, encode, frames_of, read_deliveries
+from rollbook.play.feed.frames import HeartbeatFrame, ResetFrame, StateFrame
 from rollbook.play.feed.subscribers import Subscriber, Subscribers
 
 if TYPE_CHECKING:
@@ -90,13 +91,13 @@ async def frames(
         if after <= cursor.seq and mark in (None, await live.log.mark(after)):
             cursor = await live.at(cursor, after)
         else:
-            yield _frame("reset", cursor)
+            yield encode(ResetFrame(seq=cursor.seq, mark=cursor.mark))
     yield await _state(live, subscriber, await live.as_read(cursor, opened, subscriber.viewer))
 
     while not subscriber.closed.done():
         if subscriber.owed_heartbeat:
             subscriber.owed_heartbeat = False
-            yield _frame("heartbeat", cursor)
+            yield encode(HeartbeatFrame(seq=cursor.seq, mark=cursor.mark))
         batch = _take_backlog(subscriber, cursor)
         if not batch and (cursor.mark == live.head.mark or live.broadcaster.holds(cursor)):
             cursor = await _idle(subscriber, cursor)
@@ -111,7 +112,7 @@ async def frames(
             await live.refresh()
             if await live.log.mark(cursor.seq) != cursor.mark:
                 cursor = opened = live.head
-                yield _frame("reset", cursor)
+                yield encode(ResetFrame(seq=cursor.seq, mark=cursor.mark))
                 yield await _state(live, subscriber, cursor)
 
 
@@ -134,9 +135,6 @@ def _take_backlog(subscriber: Subscriber, cursor: Head) -> list[Delivery]:
     return batch if batch and batch[0].before.mark == cursor.mark else []
 
 
-def _frame(kind: str, cursor: Head, **more: object) -> bytes:
-    return encode({"type": kind, "seq": cursor.seq, "mark": cursor.mark, **more})
-
-
 async def _state(live: LiveSession, subscriber: Subscriber, cursor: Head) -> bytes:
-    return _frame("state", cursor, state=await live.shown(cursor, subscriber.viewer))
+    state = await live.shown(cursor, subscriber.viewer)
+    return encode(StateFrame(seq=cursor.seq, mark=cursor.mark, system=live.system.name, state=state))

@@ -1,7 +1,7 @@
 """Pages of the log, as it happened or as the story now stands."""
 
 from collections.abc import AsyncGenerator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import Raw
 from msgspec.json import encode
@@ -9,11 +9,12 @@ from msgspec.json import encode
 from rollbook.event_loop import MANY_EVENTS, off_loop_if
 from rollbook.history.filtering import GM, Viewer, has_secrets, seen
 from rollbook.history.log import Head, Version
+from rollbook.history.shapes import Encoded, LoggedAction
 from rollbook.history.views import as_read, is_visible, show_action, show_events
 from rollbook.store.log import Entry, Log
 from rollbook.store.search import Filters, bounds, candidates
 from rollbook_rules.engine.messages import tag_of
-from rollbook_rules.engine.secrecy import Shown, parties
+from rollbook_rules.engine.secrecy import parties
 
 BATCH = 101
 LISTED_IN_A_PAGE = 10
@@ -22,11 +23,11 @@ MAX_PAGE_BYTES = 4 << 20
 """A page ends with the item that takes it past this."""
 
 
-class Page:
+class Page[T]:
     """A page of a reply, bounded in items and bytes. `next` is the seq to read on from, if there is more."""
 
     def __init__(self, limit: int) -> None:
-        self.items: list[Raw] = []
+        self.items: list[Encoded[T]] = []
         self.next: int | None = None
         self._limit = limit
         self._size = 0
@@ -38,7 +39,7 @@ class Page:
             self.next = self._last
         return self.next is None
 
-    def add(self, seq: int, item: object) -> None:
+    def add(self, seq: int, item: T) -> None:
         self.items.append(Raw(json := encode(item)))
         self._size, self._last = self._size + len(json), seq
 
@@ -90,19 +91,19 @@ async def entries(
 
 async def page(
     log: Log, head: Head, viewer: Viewer, query: LogQuery, limit: int, listing: int = LISTED_IN_A_PAGE
-) -> Page:
-    filling = Page(limit)
+) -> Page[LoggedAction]:
+    filling = Page[LoggedAction](limit)
     async for entry in entries(log, head, viewer, query, min(limit + 1, BATCH), listing):
         if not filling.has_room():
             break
-        shown = await off_loop_if(entry.large, _show_entry, entry, viewer, query.story, listing)
+        shown = await off_loop_if(entry.large, _show_entry, log, entry, viewer, query.story, listing)
         filling.add(entry.action.seq, shown)
     return filling
 
 
-def _show_entry(entry: Entry, viewer: Viewer, story: bool, listing: int) -> Shown:
+def _show_entry(log: Log, entry: Entry, viewer: Viewer, story: bool, listing: int) -> LoggedAction:
     action, now, _ = entry
-    shown = show_action(action, viewer, now if story else None, listing)
+    shown = cast(LoggedAction, show_action(log.system, action, viewer, now if story else None, listing))
     shown["status"] = "standing" if now.standing else "undone"
     if now.standing and now is not action.version:
         then = as_read(action, action.version, viewer)

@@ -31,16 +31,8 @@ class Change(Data):
     after: dict[str, Any] | None
 
 
-class Changes(Data):
-    """`next` is the seq to read on from, and null at the end."""
-
-    changes: list[Change]
-    next: int | None = None
-
-
-async def changes(log: Log, head: Head, character: str, after: int, limit: int) -> Page:
-    """A page of `Change`s."""
-    page = Page(limit)
+async def changes(log: Log, head: Head, character: str, after: int, limit: int) -> Page[Change]:
+    page = Page[Change](limit)
     reached, state = 0, log.system.initial_state()
     async for entry in entries(
         log, head, GM, LogQuery(after, story=True, filters=Filters(character), passes=True)
