@@ -63,7 +63,7 @@ async def test_the_rule_books_round_is_played_at_the_table(visitor, phil):
     await expect(entry(table, 7).locator(".die")).to_have_text(["19", "4", "4"])
     await expect(entry(table, 7)).to_contain_text("chop \N{MINUS SIGN}5")
 
-    await button(table, "Critical \N{MULTIPLICATION SIGN}4 on #7").click()
+    await button(table, "Call a critical: \N{MULTIPLICATION SIGN}4 on #7").click()
     await both_show(pages, "ace", "13/65")
     await expect(entry(table, 7).locator(".verdict")).to_have_text("Critical")
     for correction in ("amend", "revised"):

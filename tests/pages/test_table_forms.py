@@ -45,7 +45,7 @@ OPEN_ALL = """async () => {
     const choice = document.querySelectorAll(".palette li")[n];
     if (!choice) return opened;
     choice.firstChild.click();
-    await tick();
+    while (!document.querySelector("dialog .footer")) await tick();
     opened[choice.dataset.key] = document.querySelector("dialog form").textContent;
     document.querySelector("dialog header button").click();
   }

@@ -5,14 +5,21 @@
  * @typedef {Record<string, any>} Fields
  * @typedef {{type: string} & Fields} Command
  * @typedef {{type: string} & Fields} GameEvent
- * @typedef {{name: string, value: number, maximum: number}} Bar
+ * @typedef {{name: string, value: number, maximum: number, limitless?: boolean}} Bar
  * @typedef {{id: string, name: string, npc: boolean, hidden: boolean, open: boolean, health: string,
- *   severity: number, conditions: string[], bars?: Bar[]} & Fields} Character
+ *   severity: number, conditions: string[], caption?: string | null, bars?: Bar[]} & Fields} Character
  * @typedef {{id: number, name: string | null, round: number, members: string[]} & Fields} Encounter
+ * @typedef {{phase: string | null, active: string[], advances: {label: string, command: Command}[],
+ *   pending: string[]}} Agenda
  * @typedef {{seq: number, mark: string, characters: Record<string, Character>, encounter: Encounter | null,
- *   waiting_for: string[], time: string} & Fields} State
+ *   lineup: {character: string, note: string | null}[], agenda: Agenda, waiting_for: string[],
+ *   time: string} & Fields} State
  * @typedef {{characters: Record<string, Character | null>} & Fields} Changes
- * @typedef {{seq: number, mark: string, text: string, events: GameEvent[], changes?: Changes} & Fields} Action
+ * @typedef {{character: string | null, verdict?: "critical" | "hit" | "miss" | "success" | "failure",
+ *   damage?: number, healing?: number, health?: string, milestones?: string[]}} Outcome
+ * @typedef {{title: string, choices: {label: string, changes: Fields}[]}} FollowUp
+ * @typedef {{seq: number, mark: string, text: string, summary: string, prose: string, events: GameEvent[],
+ *   outcomes: Outcome[], follow_ups?: FollowUp[], changes?: Changes} & Fields} Action
  * @typedef {{id: string, gm_token: string}} Founded
  * @typedef {Record<string, string | number | null | undefined>} Query
  *

@@ -156,7 +156,7 @@ export class Sessions {
   #row({ id, name, system }, note, buttons) {
     const about = [
       h("span", { class: "name" }, name),
-      h("small", {}, `${this.#titles.get(system)} · ${note}`),
+      h("small", {}, `${this.#titles.get(system) ?? `${system}, which is not installed`} · ${note}`),
     ];
     return h("li", { class: "row", "data-key": id }, h("span", { class: "grow" }, about), buttons);
   }

@@ -3,7 +3,7 @@
 import { card, crest, DOWN } from "../shared/cards.js";
 import { rollRows } from "../shared/dice.js";
 import { byId, h, patch } from "../shared/dom.js";
-import { lineup, phaseOf } from "../shared/fight.js";
+import { lineup } from "../shared/fight.js";
 import { castOf, isVerdict, rollsIn, tollOf, verdictOf } from "../shared/outcomes.js";
 import { stamp } from "../shared/telling.js";
 import { nameOf, signed } from "../shared/words.js";
@@ -61,8 +61,8 @@ function order(state) {
     h(
       "div",
       {},
-      h("p", { class: "phase" }, phaseOf(state)),
-      h("ol", { "data-turns": "turn" in (state.encounter ?? {}) }, places),
+      h("p", { class: "phase" }, state.agenda.phase),
+      h("ol", { "data-sole": state.agenda.active.length === 1 }, places),
     ),
     more(everyone.length - places.length),
   );
@@ -79,13 +79,13 @@ export function drawRoll(moment, beat) {
   const rolls = rollsIn(action.events);
   const verdictAt = action.events.findIndex(isVerdict);
   const early = verdictAt < 0 ? rolls.length : rollsIn(action.events.slice(0, verdictAt)).length;
-  const verdict = settled ? verdictOf(action.events) : undefined;
-  const toll = settled ? tollOf(action.events, state).slice(-MOST.toll) : [];
+  const verdict = settled ? verdictOf(action) : undefined;
+  const toll = settled ? tollOf(action, state) : [];
   patch(
     byId("rolls"),
     h(
       "div",
-      { class: "throw", "data-key": action.seq, "data-beat": beat, "data-tone": verdict?.tone },
+      { class: "throw", "data-key": action.seq, "data-beat": beat, "data-tone": verdict },
       h(
         "div",
         { class: "cast" },
@@ -98,32 +98,38 @@ export function drawRoll(moment, beat) {
         h(
           "div",
           { class: "toll" },
-          toll.map((line) => h("p", {}, line)),
+          toll
+            .slice(0, MOST.toll)
+            .map(({ name, fate }) => h("p", {}, h("span", {}, name), " ", h("span", {}, fate))),
+          more(toll.length - MOST.toll),
         ),
     ),
   );
 }
 
-/** @param {GameEvent} event */
-function isAward({ type }) {
-  return type === "xp_awarded" || type.endsWith(".levelled_up");
+/** @param {Action} action */
+function gainsIn({ events }) {
+  return events.filter(({ type }) => type === "xp_awarded");
 }
 
 /** @param {Action} action */
-export function hasAwards({ events }) {
-  return events.some(isAward);
+function milestonesIn({ outcomes }) {
+  return outcomes.flatMap(({ character, milestones = [] }) =>
+    milestones.map((words) => ({ character, words })),
+  );
 }
 
-/** Each level has a notice of its own, and equal awards share one. @param {Moment | undefined} moment */
+/** @param {Action} action */
+export function hasAwards(action) {
+  return gainsIn(action).length > 0 || milestonesIn(action).length > 0;
+}
+
+/** Each milestone has a notice of its own, and equal awards share one. @param {Moment | undefined} moment */
 export function drawAwards(moment) {
   if (!moment) return patch(byId("xp"));
   const { action, state } = moment;
-  const awards = action.events.filter(isAward);
-  const levels = new Map(
-    awards.filter(({ level }) => level).map(({ character, level }) => [character, level]),
-  );
-  const gains = awards.filter(({ level }) => !level);
-  /** @param {string} kind @param {string} headline @param {string[]} ids @param {string} [reason] */
+  const gains = gainsIn(action);
+  /** @param {string} kind @param {string} headline @param {(string | null)[]} ids @param {string} [reason] */
   const notice = (kind, headline, ids, reason) =>
     h(
       "p",
@@ -142,7 +148,7 @@ export function drawAwards(moment) {
         alike[0].reason,
       );
     }),
-    ...[...levels].map(([id, level]) => notice("award level", `Level ${level}`, [id])),
+    ...milestonesIn(action).map(({ character, words }) => notice("award milestone", words, [character])),
   ];
   patch(byId("xp"), notices.slice(0, MOST.awards), more(notices.length - MOST.awards));
 }

@@ -66,16 +66,16 @@ function laneOf(id, states) {
     summary: `${first.characters[id].health} at first, ${last.characters[id].health} at the end`,
     hue: hueOf(last, id),
     swing: Math.max(...healths) - Math.min(...healths),
-    points: states.map((state) => ({ seq: state.seq, health: healths[present.indexOf(state)] ?? 0 })),
+    samples: states.map((state) => ({ seq: state.seq, health: healths[present.indexOf(state)] ?? 0 })),
   };
 }
 
 /** @param {ReturnType<typeof laneOf>} lane @param {Reel} reel */
-function area({ name, summary, hue, points }, reel) {
-  const steps = points.map(
+function area({ name, summary, hue, samples }, reel) {
+  const steps = samples.map(
     ({ seq, health }) => `H${across(reel, seq).toFixed(4)}V${(1 - health).toFixed(3)}`,
   );
-  const line = `M0 ${1 - points[0].health}${steps.join("")}H1`;
+  const line = `M0 ${1 - samples[0].health}${steps.join("")}H1`;
   const box = { viewBox: "0 0 1 1", preserveAspectRatio: "none", style: { "--hue": hue } };
   return svg(
     "svg",

@@ -2,7 +2,6 @@
 
 import { card } from "../shared/cards.js";
 import { byId, h, patch } from "../shared/dom.js";
-import { phaseOf } from "../shared/fight.js";
 import { calledCritical } from "../shared/outcomes.js";
 import { telling } from "../shared/telling.js";
 
@@ -16,9 +15,9 @@ export function drawScene({ state, action, reel }) {
   patch(byId("party"), cards(false));
   patch(byId("foes"), cards(true));
 
-  const { encounter, time } = state;
+  const { encounter, agenda, time } = state;
   const hint = reel.last ? "Press Play, or step with the arrow keys." : "Nothing has happened yet.";
-  const setting = encounter ? [encounter.name, `Round ${encounter.round}`, phaseOf(state)] : [time];
+  const setting = encounter ? [encounter.name, `Round ${encounter.round}`, agenda.phase] : [time];
   patch(
     byId("action"),
     h("h2", { class: "eyebrow" }, setting.filter(Boolean).join(" · ")),

@@ -2,6 +2,8 @@
 
 import { h } from "./dom.js";
 
+/** @typedef {import("../client.js").Bar} Bar */
+
 /** The `severity` at which a character is out of the fight. */
 export const DOWN = 4;
 
@@ -20,7 +22,7 @@ export function hueOf(state, id) {
 
 /** From 0 to 1. Without numbers, it is a step for each health word. @param {Character} character */
 export function healthOf({ bars, severity }) {
-  return bars?.length ? share(bars[0]) : Math.max(0, 1 - severity / DOWN);
+  return bars?.length && !bars[0].limitless ? share(bars[0]) : Math.max(0, 1 - severity / DOWN);
 }
 
 /** @param {Character} character @param {State} state */
@@ -40,7 +42,7 @@ export function crest({ id, name }, state) {
  * @param {Fields} [attributes] With an `onclick`, the card is a button.
  */
 export function card(character, state, attributes = {}) {
-  const { id, name, level, health, severity, bars, hidden } = character;
+  const { id, name, caption, health, severity, bars, hidden } = character;
   const conditions = new Set([...character.conditions, ...(character.effects ?? []).map(nameOfEffect)]);
   conditions.delete(health);
   const marks = { "data-key": id, "data-severity": severity, "data-waiting": state.waiting_for.includes(id) };
@@ -52,7 +54,7 @@ export function card(character, state, attributes = {}) {
       "span",
       { class: "heading" },
       h("span", { class: "name" }, name),
-      h("span", { class: "health" }, severity || !level || character.npc ? health : `level ${level}`),
+      h("span", { class: "health" }, severity || !caption || character.npc ? health : caption),
     ),
     h("span", { class: "bars" }, bars?.length ? bars.map(bar) : track(healthOf(character), "stepped")),
     (hidden || conditions.size > 0) &&
@@ -70,11 +72,23 @@ function nameOfEffect({ name }) {
   return name;
 }
 
-/** @param {import("../client.js").Bar} numbers @param {number} index */
+/** A bar with no maximum has no track, and shows only while it holds something.
+ * @param {Bar} numbers @param {number} index */
 function bar(numbers, index) {
-  const figures = h("span", { class: "figures" }, h("b", {}, numbers.value), `/${numbers.maximum}`);
-  const label = h("span", { class: "label" }, numbers.name);
-  return h("span", { class: index ? "bar reserve" : "bar" }, label, track(share(numbers)), figures);
+  const { name, value, limitless } = numbers;
+  if (limitless && !value && index) return null;
+  return h(
+    "span",
+    { class: index ? "bar reserve" : "bar", "data-key": name },
+    h("span", { class: "label" }, name),
+    limitless ? h("span") : track(share(numbers)),
+    barFigures(numbers),
+  );
+}
+
+/** @param {Bar} numbers */
+export function barFigures({ value, maximum, limitless }) {
+  return h("span", { class: "figures" }, h("b", {}, value), !limitless && `/${maximum}`);
 }
 
 /** @param {number} filled @param {string} [kind] */
@@ -82,7 +96,7 @@ function track(filled, kind = "") {
   return h("span", { class: `track ${kind}`, style: { "--filled": `${(100 * filled).toFixed(1)}%` } });
 }
 
-/** @param {import("../client.js").Bar} numbers */
+/** @param {Bar} numbers */
 function share({ value, maximum }) {
   return maximum > 0 ? Math.min(1, Math.max(0, value / maximum)) : 0;
 }

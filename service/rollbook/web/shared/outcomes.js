@@ -1,8 +1,11 @@
-/** What came of an action, read from the events that all games share. */
+/** What came of an action, read from its `outcomes` and from the events that all games share. */
 
 import { nameOf } from "./words.js";
 
-/** @typedef {{word: string, tone: "critical" | "hit" | "miss" | "success" | "failure"}} Verdict */
+/** @typedef {import("../client.js").Outcome} Outcome */
+
+/** The most telling first. */
+const ATTACK_VERDICTS = /** @type {const} */ (["critical", "hit", "miss"]);
 
 /** @param {GameEvent} event */
 export function isVerdict(event) {
@@ -14,14 +17,11 @@ export function rollsIn(events) {
   return events.filter(({ type }) => type === "rolled");
 }
 
-/** The most telling outcome, if there is one. @param {GameEvent[]} events @returns {Verdict | undefined} */
-export function verdictOf(events) {
-  const verdicts = events.filter(isVerdict);
-  if (verdicts.some(({ critical }) => critical)) return { word: "Critical", tone: "critical" };
-  if (verdicts.some(({ type }) => type === "hit")) return { word: "Hit", tone: "hit" };
-  if (verdicts.some(({ type }) => type === "missed")) return { word: "Miss", tone: "miss" };
-  if (verdicts.length !== 1) return undefined;
-  return verdicts[0].success ? { word: "Success", tone: "success" } : { word: "Failure", tone: "failure" };
+/** An attack's most telling verdict, or that of a lone test. @param {Action} action @returns {Outcome["verdict"]} */
+export function verdictOf({ outcomes }) {
+  const verdicts = outcomes.flatMap(({ verdict }) => verdict ?? []);
+  const telling = ATTACK_VERDICTS.find((verdict) => verdicts.includes(verdict));
+  return telling ?? (verdicts.length === 1 ? verdicts[0] : undefined);
 }
 
 /** Such as "Jak → Ace". @param {GameEvent[]} events @param {State} state */
@@ -33,12 +33,17 @@ export function castOf(events, state) {
   return `${names(blows.map(({ attacker }) => attacker))} → ${names(blows.map(({ target }) => target))}`;
 }
 
-/** Wounds, healing and health, each in a few words. @param {GameEvent[]} events @param {State} state */
-export function tollOf(events, state) {
-  return events.flatMap(({ type, character, amount, health }) => {
-    if (type === "wounded") return `${nameOf(state, character)} takes ${amount || "no harm"}`;
-    if (type === "healed") return `${nameOf(state, character)} heals ${amount}`;
-    return type === "health_changed" ? `${nameOf(state, character)} is ${health}` : [];
+/** What became of each character, in a few words. A miss is told where the action's verdict hides it.
+ * @param {Action} action @param {State} state */
+export function tollOf(action, state) {
+  return action.outcomes.flatMap(({ character, verdict, damage, healing, health }) => {
+    const fates = [
+      verdict === "miss" && verdictOf(action) !== "miss" && "is missed",
+      typeof damage === "number" && `takes ${damage || "no harm"}`,
+      typeof healing === "number" && `heals ${healing}`,
+      health && `is ${health}`,
+    ].filter(Boolean);
+    return fates.length ? { name: nameOf(state, character), fate: fates.join(" and ") } : [];
   });
 }
 
@@ -46,19 +51,5 @@ export function tollOf(events, state) {
 export function calledCritical({ kind, events, revised }) {
   if (kind !== "amend") return undefined;
   const amended = /** @type {Action[]} */ (revised).find(({ seq }) => seq === events[0].seq);
-  return amended && verdictOf(amended.events)?.tone === "critical" ? amended : undefined;
-}
-
-/** An action's text without the sentences that tell its rolls, for when the dice are drawn beside it.
- * @param {Action} action @param {State} state */
-export function proseOf({ text, events }, state) {
-  let prose = `${text} `;
-  for (const { character, dice, purpose } of rollsIn(events)) {
-    const roller = character ? `${nameOf(state, character)} rolls` : "Rolled";
-    const opening = `${roller} ${dice}${purpose ? ` (${purpose})` : ""}`;
-    const start = prose.indexOf(opening);
-    const end = prose.indexOf(". ", start + opening.length);
-    if (start >= 0 && end >= 0) prose = prose.slice(0, start) + prose.slice(end + 2);
-  }
-  return prose.trim();
+  return amended && verdictOf(amended) === "critical" ? amended : undefined;
 }

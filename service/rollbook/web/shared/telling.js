@@ -2,22 +2,23 @@
 
 import { rollRows } from "./dice.js";
 import { h } from "./dom.js";
-import { calledCritical, castOf, proseOf, rollsIn, verdictOf } from "./outcomes.js";
+import { calledCritical, castOf, rollsIn, verdictOf } from "./outcomes.js";
+import { capital } from "./words.js";
 
-/** @param {import("./outcomes.js").Verdict | undefined} verdict */
+/** @param {string | undefined} verdict */
 export function stamp(verdict) {
-  return verdict && h("span", { class: "verdict", "data-tone": verdict.tone }, verdict.word);
+  return verdict && h("span", { class: "verdict", "data-tone": verdict }, capital(verdict));
 }
 
 /** A critical that was called afterwards is told as the blow that it made. @param {Action} action @param {State} state */
 export function telling(action, state) {
   const told = calledCritical(action) ?? action;
-  const [cast, prose] = [castOf(told.events, state), proseOf(told, state)];
+  const cast = castOf(told.events, state);
   return h(
     "div",
     { class: "telling" },
-    cast && h("div", { class: "cast", "data-key": "cast" }, h("b", {}, cast), stamp(verdictOf(told.events))),
+    cast && h("div", { class: "cast", "data-key": "cast" }, h("b", {}, cast), stamp(verdictOf(told))),
     rollRows(rollsIn(told.events), state),
-    prose && h("p", { class: "prose" }, prose),
+    told.prose && h("p", { class: "prose" }, told.prose),
   );
 }

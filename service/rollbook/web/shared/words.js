@@ -1,8 +1,9 @@
 /** Names and numbers as people read them. */
 
-const ABBREVIATIONS = /\b(hp|xp|tp|at|pa|ac|npc|gm)\b/g;
+/** Two letters that are no everyday word are taken for an abbreviation, such as HP. */
+const ABBREVIATIONS = /\b(npc|(?!an|as|by|do|go|id|if|in|is|it|no|of|on|or|to|up)[a-z]{2})\b/g;
 
-/** `phil.award_xp` becomes "Award XP". @param {string} name */
+/** `award_xp` becomes "Award XP", and a game's prefix is dropped. @param {string} name */
 export function titleOf(name) {
   const words = name.slice(name.indexOf(".") + 1).replaceAll("_", " ");
   return capital(words.replace(ABBREVIATIONS, (letters) => letters.toUpperCase()));
@@ -27,14 +28,4 @@ export function percent(chance) {
 /** A hidden character's id is null, and one that has left has only its id. @param {State} state @param {string | null} id */
 export function nameOf(state, id) {
   return id === null ? "Something" : (state.characters[id]?.name ?? id);
-}
-
-/** Any field of a sheet. Empty for whatever is zero, false or absent. @param {any} value @returns {string} */
-export function wordsFor(value) {
-  if (!value) return "";
-  if (Array.isArray(value)) return value.map(wordsFor).join(" · ");
-  if (typeof value !== "object") return String(value).replace(/^-/, "−");
-  if (value.name) return [value.name, value.rank ?? value.value].filter(Boolean).join("\u00a0");
-  const entries = Object.entries(value).filter(([, each]) => each !== null);
-  return entries.map(([name, each]) => `${titleOf(name)}\u00a0${wordsFor(each) || 0}`).join(" · ");
 }

@@ -7,7 +7,6 @@ import { tick } from "./inputs.js";
 import { caution, figure } from "./odds.js";
 import { send } from "./sending.js";
 
-const CHIEF_FIELDS = ["attributes", "abilities", "skills", "weapons", "armour", "shield"];
 const LONGEST_ID = 40;
 
 /** The ids that a player's token names and that nobody has made yet. @param {Table} table */
@@ -25,8 +24,8 @@ export async function addCharacter(table, npc) {
     verb: "Add",
     schema: sheetSchema(table),
     inSight: npc
-      ? ["template", "name", "copies", "hidden", "open", "stat_line", ...CHIEF_FIELDS]
-      : ["name", ...CHIEF_FIELDS],
+      ? ["template", "name", "copies", "hidden", "open", ...prominent(table, true)]
+      : ["name", ...prominent(table, false)],
     extra: npc && keepRow,
     complete(given) {
       // Points are worth showing before the character has a name.
@@ -42,16 +41,17 @@ export async function addCharacter(table, npc) {
 }
 
 /** @param {Table} table @param {Character} character */
-export function editCharacter(table, character) {
+export async function editCharacter(table, character) {
+  const { written } = await table.about(character.id, "sheet");
   const kept = { character: character.id };
   return commandForm(
     table,
     "edit_character",
-    { ...character, ...kept },
+    { ...written, ...kept },
     {
       title: `Edit ${character.name}`,
       verb: "Save",
-      inSight: ["name", "hidden", "open", ...CHIEF_FIELDS],
+      inSight: ["name", "hidden", "open", ...prominent(table, character.npc)],
       complete: changesOnly(table, "edit_character", kept),
       preview: (command) => appraisal(table, command),
     },
@@ -69,9 +69,20 @@ export function freeId({ characters }, name, reserved = []) {
   }
 }
 
+/** The fields that a sheet's form keeps in sight. Those that are the GM's head an NPC's, and only an NPC's.
+ * @param {Table} table @param {boolean} npc */
+function prominent(table, npc) {
+  const { game } = table;
+  const schema = blankSheet(table);
+  const [all, reserved] = [game.fieldsWith(schema, "x-prominent"), game.fieldsWith(schema, "x-gm-only")];
+  const first = npc ? all.filter((field) => reserved.includes(field)) : [];
+  const needed = /** @type {string[]} */ (schema.required).filter((field) => field !== "name");
+  return [...new Set([...needed, ...first, ...all.filter((field) => !reserved.includes(field))])];
+}
+
 /** A template's schema has the sheet's defaults, which the command's leaves out. @param {Table} table */
 function blankSheet({ game }) {
-  return game.plain(game.schemaOf("define").properties.templates.items).properties;
+  return game.plain(game.schemaOf("define").properties.templates.items);
 }
 
 /** @param {Table} table */
@@ -79,14 +90,14 @@ function sheetSchema(table) {
   const schema = table.game.schemaOf("add_character");
   const templates = [...new Set(table.shelf("templates").map(({ name }) => name))];
   const template = { enum: templates, verbatim: true };
-  const { template: _, ...others } = { ...schema.properties, ...blankSheet(table) };
+  const { template: _, ...others } = { ...schema.properties, ...blankSheet(table).properties };
   return { ...schema, properties: templates.length ? { ...others, template } : others };
 }
 
 /** @param {Table} table @param {Command} added */
 function keepAsTemplate(table, added) {
   const base = table.shelf("templates").find(({ name }) => name === added.template);
-  const written = Object.entries(added).filter(([field]) => field in blankSheet(table));
+  const written = Object.entries(added).filter(([field]) => field in blankSheet(table).properties);
   return send(table, {
     type: `${table.game.name}.define`,
     templates: [{ ...base, ...Object.fromEntries(written) }],
@@ -97,26 +108,22 @@ function keepAsTemplate(table, added) {
  * @param {Table} table @param {Command} command @returns {Promise<Child>} */
 async function appraisal(table, command) {
   try {
-    const { changes } = await table.session.preview(command);
+    const { changes, budgets } = await table.session.preview(command);
     /** @type {Character[]} */
     const [built] = Object.values(changes?.characters ?? {});
-    const bars = (built?.bars ?? []).map(({ name, maximum }) => figure(String(maximum), name));
-    return h("div", { class: "odds" }, !built?.npc && totals(built?.points), bars);
+    const bars = (built?.bars ?? []).map(({ name, value, maximum, limitless }) =>
+      figure(String(limitless ? value : maximum), name),
+    );
+    return h("div", { class: "odds" }, !built?.npc && spending(budgets), bars);
   } catch (error) {
     const { message, body } = /** @type {Fields} */ (error);
-    return [h("div", { class: "odds" }, totals(body?.points)), caution(message)];
+    return [h("div", { class: "odds" }, spending(body?.budgets)), caution(message)];
   }
 }
 
-/** @param {Fields} [points] */
-function totals(points) {
-  const kinds = Object.keys(points ?? {}).flatMap((name) => /^(.*)_spent$/.exec(name)?.[1] ?? []);
-  return kinds.map((kind) => {
-    const [spent, available] = [points?.[`${kind}_spent`], points?.[`${kind}_available`]];
-    return figure(
-      `${spent} / ${available}`,
-      `${kind.replace(/s$/, "")} points`,
-      spent > available ? "over" : "chief",
-    );
-  });
+/** @param {{name: string, spent: number, available: number}[]} [budgets] */
+function spending(budgets) {
+  return budgets?.map(({ name, spent, available }) =>
+    figure(`${spent} / ${available}`, name, spent > available ? "over" : "chief"),
+  );
 }

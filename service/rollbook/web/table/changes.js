@@ -2,7 +2,7 @@
 
 import { dialog } from "../shared/dialogs.js";
 import { button, h, labelled, patch, select } from "../shared/dom.js";
-import { titleOf, wordsFor } from "../shared/words.js";
+import { titleOf } from "../shared/words.js";
 import { coalesced } from "./pacing.js";
 
 const PAGE_LENGTH = 50;
@@ -55,16 +55,35 @@ function line({ seq, author, cause, before, after }) {
   );
 }
 
-/** Such as "HP 65 → 52". Of a group of fields, only those that differ.
+/** Such as "HP 65 → 52". Of a group of fields, or a list of named things, only the parts that differ.
  * @param {Fields} before @param {Fields} after @returns {string[]} */
 function differing(before, after) {
-  /** @param {unknown} value */
-  const said = (value) => (value === 0 ? "0" : value === true ? "yes" : wordsFor(value) || "none");
   return Object.keys({ ...before, ...after }).flatMap((field) => {
     const [old, now] = [before[field], after[field]];
     if (JSON.stringify(old) === JSON.stringify(now)) return [];
-    return [old, now].every((value) => value?.constructor === Object)
-      ? differing(old, now).map((part) => `${titleOf(field)}: ${part}`)
+    const [were, are] = [partsOf(old), partsOf(now)];
+    // Once something has joined or left a list, its names tell more than its parts.
+    return were && are && (!Array.isArray(old) || said(old) === said(now))
+      ? differing(were, are).map((part) => `${titleOf(field)}: ${part}`)
       : `${titleOf(field)} ${said(old)} → ${said(now)}`;
   });
+}
+
+/** @param {any} value @returns {Fields | undefined} */
+function partsOf(value) {
+  if (!Array.isArray(value)) return value?.constructor === Object ? value : undefined;
+  return value.every((each) => each?.name)
+    ? Object.fromEntries(value.map((each) => [each.name, each]))
+    : undefined;
+}
+
+/** Any field's value. A named thing is told by its name. @param {any} value @returns {string} */
+function said(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number") return String(value).replace("-", "−");
+  if (!value || typeof value === "string") return value || "none";
+  const parts = Array.isArray(value)
+    ? value.map(said)
+    : Object.entries(value).map(([name, each]) => `${titleOf(name)}\u00a0${said(each)}`);
+  return typeof value.name === "string" ? value.name : parts.join(" · ") || "none";
 }

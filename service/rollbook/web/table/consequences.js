@@ -1,7 +1,6 @@
 /** What a revision would do, from its preview: to each character, and to each later action. */
 
 import { h } from "../shared/dom.js";
-import { proseOf } from "../shared/outcomes.js";
 import { differences } from "./differences.js";
 
 const MOST_CONFLICTS = 8;
@@ -9,7 +8,7 @@ const MOST_CONFLICTS = 8;
 /** @param {State} state @param {Fields} preview */
 export function consequences(state, preview) {
   const { revised, revised_count, conflicts, needs_roll } = preview;
-  const retold = revised.flatMap((/** @type {Fields} */ each) => retelling(state, each));
+  const retold = revised.flatMap(retelling);
   const clashes = conflicts
     .slice(0, MOST_CONFLICTS)
     .map((/** @type {Fields} */ { seq, detail }) =>
@@ -44,10 +43,9 @@ function fate({ name, uncertain }, before, after) {
   return h("li", {}, h("b", {}, name), " ", figures, mark);
 }
 
-/** The dice are told only if nothing else differs. @param {State} state @param {Fields} difference */
-function retelling(state, { before, after }) {
-  const gists = [before, after].map((version) => proseOf(version, state));
-  const [old, now] = gists[0] === gists[1] ? [before.text, after.text] : gists;
+/** The dice are told only if nothing else differs. @param {Fields} difference */
+function retelling({ before, after }) {
+  const [old, now] = before.prose === after.prose ? [before.text, after.text] : [before.prose, after.prose];
   if (old === now) return [];
   const told = after.standing || !now ? now : `Its turn passes. ${now}`;
   return h("li", {}, h("b", {}, `#${before.seq}`), old && h("del", {}, old), told && h("ins", {}, told));

@@ -4,39 +4,40 @@ import { button, h, labelled, select } from "../shared/dom.js";
 import { titleOf } from "../shared/words.js";
 import * as inputs from "./inputs.js";
 
-/** Ids that name something other than a character who is in the game. */
-const OTHER_IDS = ["id", "attack"];
 const MOST_OPTIONAL_IN_SIGHT = 5;
 
-/** @param {Schema} given @param {Slot} slot @returns {Control} */
-export function control(given, slot) {
-  const { game } = slot.table;
+/** @param {Schema} given @param {Slot} place @returns {Control} */
+export function control(given, place) {
+  const { game } = place.table;
   const schema = game.plain(given);
+  const slot = { ...place, suggests: game.hint(given, "x-suggests") ?? place.suggests };
   if (schema.choices) return alternatives(schema, slot);
-  if (slot.topic === "type") return { element: null, read: () => schema.const ?? schema.enum[0] };
+  if (game.hint(given, "x-character"))
+    return schema.type === "array" ? inputs.charactersInput(slot) : inputs.characterInput(schema, slot);
   if (schema.enum) return inputs.enumInput(schema, slot);
   if (schema.properties) return object(schema, slot);
   if (schema.type === "object") return map(schema, slot);
-  if (schema.type === "array")
-    return game.isId(schema.items) ? inputs.charactersInput(slot) : list(schema, slot);
+  if (schema.type === "array") return list(schema, slot);
   if (schema.type === "boolean") return inputs.booleanInput(schema, slot);
-  if (schema.type !== "string") return inputs.numberInput(schema, slot);
-  const isCharacter = game.isId(schema) && !OTHER_IDS.includes(slot.topic);
-  return isCharacter ? inputs.characterInput(schema, slot) : inputs.textInput(schema, slot);
+  return schema.type === "string" ? inputs.textInput(schema, slot) : inputs.numberInput(schema, slot);
 }
 
 /**
- * An object's fields. Those that are not in sight are folded away.
+ * An object's fields, without the GM's for a player. Those that are not in sight are folded away.
  * @param {Schema} schema @param {Slot} slot @param {string[]} [inSight] @returns {Control}
  */
-export function fields({ properties, required = [] }, { table, topic, value }, inSight = required) {
-  const names = Object.keys(properties);
-  const controls = Object.fromEntries(
-    names.map((name) => {
-      const slot = { table, label: titleOf(name), topic: name === "name" ? topic : name };
-      return [name, control(properties[name], { ...slot, value: value?.[name] ?? undefined })];
-    }),
+export function fields({ properties, required = [] }, { table, suggests, value }, inSight = required) {
+  const names = Object.keys(properties).filter(
+    (name) => table.isGm || !table.game.hint(properties[name], "x-gm-only"),
   );
+  /** @param {string} name @returns {Control} */
+  const controlOf = (name) => {
+    const field = properties[name];
+    if (name === "type" && field.enum?.length === 1) return { element: null, read: () => field.enum[0] };
+    const slot = { table, label: field.title ?? titleOf(name), value: value?.[name] ?? undefined };
+    return control(field, name === "name" ? { ...slot, suggests } : slot);
+  };
+  const controls = Object.fromEntries(names.map((name) => [name, controlOf(name)]));
   const first = inSight.filter((name) => name in controls);
   const rest = names.filter((name) => !first.includes(name));
   /** @param {string[]} some */
@@ -69,11 +70,14 @@ function map({ propertyNames, additionalProperties: values, description }, slot)
     return object({ properties, description }, slot);
   }
   const items = { properties: { name: { type: "string" }, value: values } };
-  const value = Object.entries(slot.value ?? {}).map(([name, value]) => ({ name, value }));
+  const given = Object.entries(slot.value ?? {});
+  // A null drops its key. It has no row, and outlasts an amendment.
+  const dropped = given.filter(([, value]) => value === null);
+  const value = given.flatMap(([name, value]) => (value === null ? [] : { name, value }));
   const { element, read } = list({ items, description }, { ...slot, value });
   /** @param {Fields} entry @returns {[string, unknown]} */
   const pair = ({ name = "", value = 0 }) => [name, value];
-  return { element, read: () => filled((read() ?? []).map(pair)) };
+  return { element, read: () => filled([...dropped, ...(read() ?? []).map(pair)]) };
 }
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */

@@ -11,14 +11,17 @@ export function differences(before, after) {
   return [
     ...moved.map((name) => `${name} ${old[name]} → ${now[name]}`),
     ...(before.health === after.health ? [] : [`now ${after.health}`]),
+    ...(after.caption && before.caption !== undefined && before.caption !== after.caption
+      ? [`now ${after.caption}`]
+      : []),
     ...has.filter((mark) => !had.includes(mark)).map((mark) => `gains ${mark}`),
     ...had.filter((mark) => !has.includes(mark)).map((mark) => `loses ${mark}`),
   ];
 }
 
 /** @param {Character} character @returns {Fields} */
-function numbersOf({ bars = [], xp, level }) {
-  return { ...Object.fromEntries(bars.map(({ name, value }) => [name, value])), XP: xp, level };
+function numbersOf({ bars = [], xp }) {
+  return { ...Object.fromEntries(bars.map(({ name, value }) => [name, value])), XP: xp };
 }
 
 /** @param {Character} character */

@@ -2,14 +2,12 @@
 
 import { crest, DOWN } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
-import { lineup, phaseOf } from "../shared/fight.js";
-import { nameOf, titleOf } from "../shared/words.js";
+import { lineup } from "../shared/fight.js";
+import { nameOf } from "../shared/words.js";
 import { commandForm } from "./forms.js";
 import { single } from "./pacing.js";
 import { send } from "./sending.js";
 
-/** Each game has some of these. */
-const ADVANCES = ["end_turn", "next_step", "next_round"];
 const NAMES = new Intl.ListFormat("en-GB");
 const MOST_NAMED = 5;
 
@@ -39,12 +37,13 @@ function peace(table) {
 
 /** @param {Table} table */
 function fight(table) {
-  const { name, round, turn } = /** @type {Fields} */ (table.state.encounter);
+  const { name, round } = /** @type {Fields} */ (table.state.encounter);
+  const { phase } = table.state.agenda;
   const title = h(
     "div",
     {},
     h("p", { class: "eyebrow" }, name ?? "Encounter"),
-    h("h2", {}, `Round ${round}`, h("span", { class: "phase" }, ` · ${phaseOf(table.state)}`)),
+    h("h2", {}, `Round ${round}`, phase && h("span", { class: "phase" }, ` · ${phase}`)),
   );
   const order = lineup(table.state).map(({ character, active, note }) =>
     h(
@@ -55,7 +54,7 @@ function fight(table) {
     ),
   );
   return [
-    h("div", { class: "row apart" }, title, table.isGm && conducting(table, round, turn)),
+    h("div", { class: "row apart" }, title, table.isGm && conducting(table)),
     h("ol", { class: "order", "aria-label": "Order" }, order),
     waiting(table),
   ];
@@ -64,23 +63,18 @@ function fight(table) {
 /** @param {Table} table */
 function waiting(table) {
   const { state, you } = table;
-  /** @type {Fields[]} */
-  const attacks = state.waiting_attacks ?? [];
-  const threats = attacks.map(
-    ({ attacker, target }) => `${nameOf(state, attacker)} attacks ${nameOf(state, target)}. `,
-  );
   const yours = state.waiting_for.some((id) => you.characters.includes(id));
-  const line = waitingLine(table);
-  return line && h("p", { class: "waiting", "data-yours": yours }, threats, line);
+  const line = [...state.agenda.pending, waitingLine(table)].join(" ").trim();
+  return line && h("p", { class: "waiting", "data-yours": yours }, line);
 }
 
-/** Naming the round and the turn keeps two GMs from advancing twice.
- * @param {Table} table @param {number} round @param {string} [turn] */
-function conducting(table, round, turn) {
-  const advances = ADVANCES.flatMap((name) => table.game.command(name) ?? []).map(({ type }) =>
+/** @param {Table} table */
+function conducting(table) {
+  const advances = table.state.agenda.advances.map(({ label, command }) =>
     button(
-      titleOf(type),
-      single(() => send(table, { type, round, character: turn ?? undefined })),
+      label,
+      single(() => send(table, command)),
+      { "data-key": label },
     ),
   );
   return h(

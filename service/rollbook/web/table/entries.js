@@ -5,11 +5,10 @@ import { linkTo } from "../shared/links.js";
 import { calledCritical, castOf, rollsIn, verdictOf } from "../shared/outcomes.js";
 import { stamp, telling } from "../shared/telling.js";
 import { single } from "./pacing.js";
-import { amend, callCritical, revise } from "./revising.js";
+import { amend, followUp, revise } from "./revising.js";
 
 /** @typedef {import("./log.js").Entry} Entry */
 
-const MULTIPLIERS = [2, 3, 4];
 const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-digit", minute: "2-digit" });
 /** @type {Record<string, string>} */
 const SECRECY = { private: "private", gm: "GM only" };
@@ -46,29 +45,28 @@ export function entry(table, action, linked) {
     byline,
     calledCritical(action) ? call(table, action) : telling(action, table.state),
     first && h("details", {}, h("summary", {}, "As first played"), h("p", { class: "prose" }, first)),
-    table.isGm && mayBeCritical(table, action) && criticals(table, action),
+    table.isGm && !undone && action.follow_ups?.map((offer) => followUpRow(table, action, offer)),
   );
 }
 
 /** What a revised action first said. Calling a critical on the same dice corrects nothing. @param {Entry} action */
-function supersededText({ first, text, events }) {
+function supersededText(action) {
+  const { first, text, events } = action;
   if (!first || first.text === text) return undefined;
   /** @param {GameEvent[]} some */
   const blow = (some) =>
     JSON.stringify([rollsIn(some), some.flatMap(({ type, target }) => (type === "hit" ? target : []))]);
-  return verdictOf(events)?.tone === "critical" && blow(events) === blow(first.events)
-    ? undefined
-    : first.text;
+  return verdictOf(action) === "critical" && blow(events) === blow(first.events) ? undefined : first.text;
 }
 
 /** The blow's own entry has the dice. @param {Table} table @param {Entry} action */
 function call({ state }, action) {
-  const { events, seq } = /** @type {Action} */ (calledCritical(action));
+  const blow = /** @type {Action} */ (calledCritical(action));
   return h(
     "div",
     { class: "cast" },
-    h("span", {}, `${castOf(events, state)} (#${seq})`),
-    stamp(verdictOf(events)),
+    h("span", {}, `${castOf(blow.events, state)} (#${blow.seq})`),
+    stamp(verdictOf(blow)),
   );
 }
 
@@ -89,28 +87,17 @@ function tools(table, action) {
   ];
 }
 
-/** @param {Table} table @param {Entry} action */
-function mayBeCritical({ game }, { status, command, events }) {
-  const takesOne = "critical" in (game.schemaOf(command.type).properties ?? {});
-  return takesOne && status !== "undone" && !command.critical && events.some(({ type }) => type === "hit");
-}
-
-/** @param {Table} table @param {Entry} action */
-function criticals(table, action) {
-  const buttons = MULTIPLIERS.map((times) =>
+/** @param {Table} table @param {Entry} action @param {import("../client.js").FollowUp} offer */
+function followUpRow(table, action, { title, choices }) {
+  const buttons = choices.map(({ label, changes }) =>
     button(
-      `×${times}`,
-      single(() => callCritical(table, action, times)),
+      label,
+      single(() => followUp(table, action, changes)),
       {
         class: "small",
-        "aria-label": `Critical ×${times} on #${action.seq}`,
+        "aria-label": `${title}: ${label} on #${action.seq}`,
       },
     ),
   );
-  return h(
-    "div",
-    { class: "row criticals", "data-key": "criticals" },
-    h("small", {}, "Call a critical"),
-    buttons,
-  );
+  return h("div", { class: "row follow-up", "data-key": title }, h("small", {}, title), buttons);
 }

@@ -38,11 +38,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
     preview = (command) => forecast(table, command),
     submit = (command) => send(table, command),
   } = settings;
-  const { element, read } = fields(
-    offeredTo(table, schema),
-    { table, label: title, topic: type, value },
-    inSight,
-  );
+  const { element, read } = fields(envelopeLast(schema), { table, label: title, value }, inSight);
   const first = read();
   /** @type {string[]} */
   const required = schema.required.filter((/** @type {string} */ field) => field !== "type");
@@ -91,12 +87,11 @@ function ownFields({ properties, required }) {
   return [...new Set([...required, ...Object.keys(properties)])].filter((name) => !ENVELOPE.includes(name));
 }
 
-/** The game's fields before the envelope's, and for a player none that is marked as the GM's.
- * @param {Table} table @param {Schema} schema */
-function offeredTo({ isGm, game }, schema) {
-  const entries = Object.entries(schema.properties)
-    .filter(([, field]) => isGm || !game.plain(field).description?.startsWith("GM only"))
-    .sort(([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b));
+/** @param {Schema} schema */
+function envelopeLast(schema) {
+  const entries = Object.entries(schema.properties).sort(
+    ([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b),
+  );
   return { ...schema, properties: Object.fromEntries(entries) };
 }
 
@@ -124,11 +119,17 @@ export function changesOnly({ game }, name, kept = {}) {
       (field) => JSON.stringify(given[field]) !== JSON.stringify(first[field]),
     );
     if (!changed.length) return undefined;
-    return {
-      ...kept,
-      ...Object.fromEntries(
-        changed.map((field) => [field, given[field] ?? emptied(game.plain(properties[field]))]),
-      ),
+    /** @param {string} field */
+    const sent = (field) => {
+      const schema = game.plain(properties[field]);
+      // The service merges a map, so a row that was removed has to be named.
+      const dropsKeys = schema.additionalProperties && game.plain(schema.additionalProperties).nullable;
+      if (!dropsKeys) return given[field] ?? emptied(schema);
+      return {
+        ...Object.fromEntries(Object.keys(first[field] ?? {}).map((key) => [key, null])),
+        ...given[field],
+      };
     };
+    return { ...kept, ...Object.fromEntries(changed.map((field) => [field, sent(field)])) };
   };
 }

@@ -2,11 +2,12 @@
 
 export class Game {
   /** @param {Fields} description */
-  constructor({ name, title, commands, stats, catalogue, $defs }) {
+  constructor({ name, title, commands, stats, has_turns, catalogue, $defs }) {
     /** @type {string} */ this.name = name;
     /** @type {string} */ this.title = title;
     /** @type {Fields[]} */ this.commands = commands;
     /** @type {string[]} */ this.stats = stats;
+    /** @type {boolean} */ this.hasTurns = has_turns;
     /** @type {Record<string, Fields[]>} */ this.catalogue = catalogue;
     /** @type {Record<string, Schema>} */ this.definitions = $defs;
   }
@@ -31,8 +32,16 @@ export class Game {
     return choices.length > 1 ? { choices, nullable, ...own } : { ...choices[0], nullable, ...own };
   }
 
-  /** Whether a schema is that of a character's id. @param {Schema} schema */
-  isId({ pattern }) {
-    return pattern === this.schemaOf("remove_character").properties.character.pattern;
+  /** A field's hint for forms, wherever it stands: on the field, on one of its choices, or on a list's items.
+   * @param {Schema} field @param {Hint} name @returns {any} */
+  hint(field, name) {
+    const { [name]: own, choices = [], items } = this.plain(field);
+    const inner = /** @type {Schema[]} */ (items ? [items] : choices);
+    return own ?? inner.map((part) => this.hint(part, name)).find(Boolean);
+  }
+
+  /** The names of an object's fields that carry a hint. @param {Schema} schema @param {Hint} name */
+  fieldsWith({ properties }, name) {
+    return Object.keys(properties).filter((field) => this.hint(properties[field], name));
   }
 }

@@ -9,8 +9,8 @@ const PARAGRAPH_LENGTH = 1000;
 let lists = 0;
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
-export function textInput({ description, maxLength }, { table, label, topic, value = "" }) {
-  const names = suggestionsFor(table, topic);
+export function textInput({ description, maxLength }, { table, label, suggests = [], value = "" }) {
+  const names = suggestionsFor(table, suggests);
   const list = names.length > 0 && h("datalist", { id: `names-${++lists}` }, names.map(option));
   const input =
     maxLength > PARAGRAPH_LENGTH

@@ -33,7 +33,7 @@ export async function manageLinks(table) {
 
   const kind = select(Object.entries(KINDS).map(([key, { label }]) => [key, label]));
   const name = h("input", { required: true, maxlength: 100, autocomplete: "off" });
-  const characters = charactersInput({ table, label: "Plays", topic: "characters" });
+  const characters = charactersInput({ table, label: "Plays" });
   const [newcomer, newcomerRow] = tick("May make a new character", false);
   const widgets = Object.entries(WIDGETS).map(
     ([key, label]) => /** @type {const} */ ([key, ...tick(label, true)]),

@@ -2,7 +2,7 @@
 
 import { button, byId, h, patch } from "../shared/dom.js";
 import { linkTo, settings } from "../shared/links.js";
-import { calledCritical, proseOf } from "../shared/outcomes.js";
+import { calledCritical } from "../shared/outcomes.js";
 import { entry } from "./entries.js";
 import { coalesced } from "./pacing.js";
 import { revise } from "./revising.js";
@@ -30,7 +30,7 @@ export class Log {
 
   /** @param {Action} action */
   add({ changes, ...action }) {
-    byId("spoken").textContent = proseOf(calledCritical(action) ?? action, this.#table.state);
+    byId("spoken").textContent = (calledCritical(action) ?? action).summary;
     if (!linked()) this.#show([action, ...this.#entries.filter(({ seq }) => seq !== action.seq)]);
     if (action.kind !== "play") this.load();
   }

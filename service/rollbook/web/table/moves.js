@@ -3,34 +3,40 @@
 import { crest, DOWN } from "../shared/cards.js";
 import { button, h } from "../shared/dom.js";
 
-/** @typedef {{label: string, command: Command, aim: string | null, allowed: boolean, reason: string | null}} Move */
+/**
+ * One of a character's options.
+ * @typedef {{label: string, group: string | null, name: string, command: Command, aim: string | null,
+ *   asks?: string[], allowed: boolean, reason: string | null}} Move
+ */
 
-const SMALLEST_FAMILY = 3;
+/** A longer row has small buttons. */
+const MOST_LARGE = 4;
 
-/** Moves that share a first word, such as "Cast", get a row of their own under it.
+/** A row for each group of moves.
  * @param {Move[]} moves @param {Move | undefined} chosen @param {(move: Move) => void} choose */
 export function moveRows(moves, chosen, choose) {
-  /** @param {Move} move */
-  const verbOf = ({ label }) => /^(\p{L}+):? ./u.exec(label)?.[1] ?? "";
-  /** @type {Map<string, Move[]>} */
-  const families = new Map();
-  for (const move of moves) {
-    const kin = moves.filter((other) => verbOf(other) === verbOf(move));
-    const verb = kin.length >= SMALLEST_FAMILY ? verbOf(move) : "";
-    families.set(verb, [...(families.get(verb) ?? []), move]);
-  }
-  return [...families].map(([verb, family]) => {
-    const buttons = family.map((move) =>
-      button(verb ? move.label.slice(move.label.indexOf(" ") + 1) : move.label, () => choose(move), {
-        class: verb ? "small" : undefined,
+  /** @type {Map<string | null, Move[]>} */
+  const groups = new Map();
+  for (const move of moves) groups.set(move.group, [...(groups.get(move.group) ?? []), move]);
+  return [...groups].map(([group, members]) => {
+    const buttons = members.map((move) =>
+      button(group ? move.name : move.label, () => choose(move), {
+        class: group && members.length > MOST_LARGE ? "small" : undefined,
         "data-key": move.label,
         "data-barred": !move.allowed,
         "aria-label": move.allowed ? move.label : `${move.label} (not now)`,
         "aria-pressed": move === chosen,
       }),
     );
-    return choiceRow(verb || "Move", buttons);
+    return choiceRow(group ?? "Move", buttons);
   });
+}
+
+/** Whether a move aims at a list of characters. @param {Table} table @param {Move | undefined} move */
+export function takesSeveral({ game }, move) {
+  return Boolean(
+    move?.aim && game.plain(game.schemaOf(move.command.type).properties[move.aim]).type === "array",
+  );
 }
 
 /** The likeliest first: those who stand, in the fight, on the other side. @param {Table} table @param {Character} actor */

@@ -3,7 +3,6 @@
 import { button, byId, h, patch } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
 import { keep, recall } from "../shared/memory.js";
-import { proseOf } from "../shared/outcomes.js";
 import { differences } from "./differences.js";
 import { waitingLine } from "./encounter.js";
 
@@ -35,9 +34,7 @@ async function catchUp(table, seen) {
     const changed = differences(then.characters[id], now.characters[id]).join(", ");
     return changed ? h("li", {}, h("b", {}, name), " ", changed) : [];
   });
-  const told = actions
-    .reverse()
-    .map((action) => h("li", { class: "prose" }, proseOf(action, now) || action.text));
+  const told = actions.reverse().map((action) => h("li", { class: "prose" }, action.summary || action.text));
   const dismiss = button("Dismiss", () => patch(byId("news")), { class: "quiet small" });
   const replay = h(
     "a",

@@ -9,16 +9,22 @@ const NO_ODDS = "Only the GM knows the odds against this foe.";
 /** The odds, the outcome if it is certain, or why there are none. @param {Table} table @param {Command} command
  * @returns {Promise<Child>} */
 export async function forecast(table, command) {
-  const closed = [command.target, ...(command.targets ?? [])].some((id) => {
-    const target = table.state.characters[id];
-    return target?.npc && !target.open;
-  });
-  if (closed && !table.isGm) return caution(NO_ODDS);
+  if (!table.isGm && aimsAtClosed(table, command)) return caution(NO_ODDS);
   try {
     return chances(await table.session.preview(command), table.state);
   } catch (error) {
     return caution(/** @type {Error} */ (error).message);
   }
+}
+
+/** @param {Table} table @param {Command} command */
+function aimsAtClosed({ game, state }, command) {
+  const schema = game.schemaOf(command.type);
+  const actors = game.fieldsWith(schema, "x-actor");
+  return game
+    .fieldsWith(schema, "x-character")
+    .flatMap((field) => (actors.includes(field) ? [] : command[field]))
+    .some((id) => state.characters[id]?.npc && !state.characters[id].open);
 }
 
 /** @param {string} text */

@@ -5,16 +5,18 @@ import { button, h, labelled, patch } from "../shared/dom.js";
 import { titleOf } from "../shared/words.js";
 import { addCharacter, editCharacter } from "./builder.js";
 import { changesOnly, commandForm, summaryOf } from "./forms.js";
+import { effectForm, healthForm } from "./rulings.js";
 
 /** The log has these, on the action that they revise. */
 const REVISIONS = ["undo", "redo", "amend", "rewind", "reveal"];
-/** The fields that say who makes a move. */
-const DOERS = ["character", "attacker", "caster", "healer"];
+/** A house rule lets a player send these. */
+const BAR_COMMANDS = ["damage", "heal", "set_bar"];
 
 /** @param {Table} table */
 export async function chooseCommand(table) {
   const commands = table.game.commands
     .filter(({ type, gm_only }) => !REVISIONS.includes(type) && (table.isGm || !gm_only))
+    .filter(({ type }) => table.isGm || table.state.house_rules.player_bars || !BAR_COMMANDS.includes(type))
     .map(({ type, description }) => ({ type, title: titleOf(type), summary: summaryOf(description) }))
     .sort((a, b) => a.title.localeCompare(b.title));
 
@@ -57,6 +59,8 @@ function openCommand(table, type) {
   if (name === "edit_character" && actor) return editCharacter(table, actor);
   if (name === "set_house_rules")
     return commandForm(table, type, state.house_rules, { complete: changesOnly(table, type) });
-  const doers = DOERS.filter((field) => game.schemaOf(type).required.includes(field));
+  if (name === "damage" || name === "heal") return healthForm(table, name, actor?.id);
+  if (name === "add_effect") return effectForm(table, actor?.id);
+  const doers = game.fieldsWith(game.schemaOf(type), "x-actor");
   return commandForm(table, type, Object.fromEntries(doers.map((field) => [field, actor?.id])));
 }

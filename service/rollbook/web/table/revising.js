@@ -92,13 +92,14 @@ export function amend(table, { seq, command }) {
   });
 }
 
-/** One click, unless it would undo something else. @param {Table} table @param {Action} action @param {number} critical */
-export async function callCritical(table, { seq, command }, critical) {
+/** Take one of an action's follow-ups. It is one click, unless it would undo something else.
+ * @param {Table} table @param {Action} action @param {Fields} changes */
+export async function followUp(table, { seq, command }, changes) {
   const { faces, ...given } = command;
-  const revision = { type: "amend", seq, command: { ...given, critical } };
+  const revision = { type: "amend", seq, command: { ...given, ...changes } };
   const { conflicts, revised, needs_roll } = await table.session.preview(revision);
   if (conflicts.length) return revise(table, revision);
   const matters =
     needs_roll || revised.some((/** @type {Fields} */ { before, after }) => before.text !== after.text);
-  return matters ? table.act(revision) : toast("By the rules, a critical changes nothing here.");
+  return matters ? table.act(revision) : toast("By the rules, that changes nothing here.");
 }

@@ -5,7 +5,7 @@ import { button, byId, h, patch } from "../shared/dom.js";
 import { nameOf } from "../shared/words.js";
 import { Aims } from "./aims.js";
 import { commandForm } from "./forms.js";
-import { moveRows, targetRow, targetsFor } from "./moves.js";
+import { moveRows, takesSeveral, targetRow, targetsFor } from "./moves.js";
 import { caution, forecast } from "./odds.js";
 import { coalesced, single } from "./pacing.js";
 import { play } from "./sending.js";
@@ -42,15 +42,16 @@ class Stage {
   }
 
   #ask = coalesced(async () => {
-    const { session, actor, state } = this.#table;
+    const { actor, state } = this.#table;
     if (!this.#actor) return;
     if (this.#offer.actor !== actor || this.#offer.mark !== state.mark) {
-      const { options } = await session.get(`/characters/${encodeURIComponent(actor)}/options`);
+      const { options } = await this.#table.about(actor, "options");
       this.#offer = { actor, mark: state.mark, moves: options };
       this.#draw();
     }
     const command = this.#command;
-    const odds = command && this.#move?.allowed && (await forecast(this.#table, command));
+    const complete = this.#move?.allowed && !this.#move.asks?.length;
+    const odds = command && complete && (await forecast(this.#table, command));
     this.#outlook = { of: JSON.stringify(command), element: h("div", { class: "stack" }, odds) };
     this.#draw();
   });
@@ -79,16 +80,20 @@ class Stage {
     return this.#actor && this.#move ? this.#aims.of(this.#actor, this.#move) : [];
   }
 
+  get #several() {
+    return takesSeveral(this.#table, this.#move);
+  }
+
   get #command() {
     const { aim, command } = this.#move ?? {};
     return aim
-      ? /** @type {Command} */ ({ ...command, [aim]: aim === "targets" ? this.#targets : this.#targets[0] })
+      ? /** @type {Command} */ ({ ...command, [aim]: this.#several ? this.#targets : this.#targets[0] })
       : command;
   }
 
   /** @param {Character} actor @param {string} id */
   #aimAt(actor, id) {
-    const chosen = this.#move.aim === "targets" && this.#adding ? this.#targets : [];
+    const chosen = this.#several && this.#adding ? this.#targets : [];
     this.#aims.set(
       actor,
       this.#move,
@@ -101,9 +106,17 @@ class Stage {
   async #confirm(actor, command) {
     const [move, occasion] = [this.#move, this.#occasion];
     if (move.aim) this.#aims.set(actor, move, this.#targets);
+    const action = await (move.asks?.length ? this.#adjust(move, command) : play(this.#table, command));
     // Attacks are repeated; ending the turn or changing weapons is not.
-    if ((await play(this.#table, command)) && !move.aim) this.#habits.delete(occasion);
+    if (action && !move.aim) this.#habits.delete(occasion);
     this.update();
+  }
+
+  /** The move's whole form, headed by any fields that need an answer. @param {Move} move @param {Command} command */
+  #adjust({ label, asks }, command) {
+    const { visibility } = this.#table.rolling;
+    const inSight = asks?.length ? asks : undefined;
+    return commandForm(this.#table, command.type, { ...command, visibility }, { title: label, inSight });
   }
 
   #draw() {
@@ -135,19 +148,20 @@ class Stage {
       ),
       moveRows(this.#moves, move, choose),
       move?.aim && targetRow(targetsFor(table, actor), targets, state, (id) => this.#aimAt(actor, id)),
-      move?.aim === "targets" && h("label", { class: "tick several" }, several, "Several targets"),
+      this.#several && h("label", { class: "tick several" }, several, "Several targets"),
       command && this.#footer(actor, move, command),
     );
   }
 
   /** @param {Character} actor @param {Move} move @param {Command} command */
-  #footer(actor, { label, allowed, reason }, command) {
+  #footer(actor, move, command) {
+    const { label, asks, allowed, reason } = move;
     const table = this.#table;
     const { visibility } = table.rolling;
     const odds = this.#outlook.of === JSON.stringify(command) && this.#outlook.element.cloneNode(true);
-    const adjust = () => commandForm(table, command.type, { ...command, visibility }, { title: label });
+    const adjust = () => this.#adjust(move, command);
     const confirm = button(
-      [label, visibility !== "public" && " in secret"],
+      [label, visibility !== "public" && " in secret", Boolean(asks?.length) && "…"],
       single(() => this.#confirm(actor, command)),
       {
         id: "confirm",

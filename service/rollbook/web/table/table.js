@@ -75,6 +75,16 @@ export class Table {
     return this.isGm || this.you.characters.includes(id);
   }
 
+  /** Whether this seat may damage or heal a character, or set its bars. @param {string} id */
+  mayChangeBars(id) {
+    return this.isGm || (this.controls(id) && Boolean(this.state.house_rules.player_bars));
+  }
+
+  /** @param {string} id @param {"sheet" | "options"} part @returns {Promise<Fields>} */
+  about(id, part) {
+    return this.session.get(`/characters/${encodeURIComponent(id)}/${part}`);
+  }
+
   /** What ships with the game and what the session has defined. @param {string} name @returns {Fields[]} */
   shelf(name) {
     return [...(this.game.catalogue[name] ?? []), ...(this.state.catalogue[name] ?? [])];

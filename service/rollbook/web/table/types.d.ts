@@ -1,3 +1,5 @@
+// The types that the table's modules share.
+
 type Table = import("./table.js").Table;
 
 /** A JSON Schema. */
@@ -6,5 +8,8 @@ type Schema = Fields;
 /** Part of a form. `read` gives undefined while it is blank. */
 type Control = { element: Child; read: () => any };
 
-/** Where a control stands in a command. `topic` is the field whose names it should suggest. */
-type Slot = { table: Table; label: string; topic: string; value?: any };
+/** What a field's schema may say about its place in a form. */
+type Hint = "x-gm-only" | "x-character" | "x-actor" | "x-prominent" | "x-suggests";
+
+/** Where a control stands in a command. `suggests` is the `x-suggests` of its field, or of the one around it. */
+type Slot = { table: Table; label: string; suggests?: string[]; value?: any };
