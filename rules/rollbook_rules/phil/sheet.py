@@ -52,7 +52,7 @@ class PhilSheet(Sheet):
     shield: Annotated[Name | Shield | None, PROMINENT, suggests("shields")] = None
     spells: Annotated[Spells, for_gm("spells and abilities beyond the samples."), suggests("spells")] = ()
     level: Annotated[int, Meta(ge=1, le=MAX_LEVEL), for_gm()] = 1
-    stat_line: Annotated[StatLine, for_gm(), PROMINENT] | None = None
+    stat_line: Annotated[StatLine | None, for_gm(), PROMINENT] = None
     mana: Annotated[Amount, for_gm("full mana, in place of the formula.")] | None = None
     size: Annotated[Bonus, for_gm("the defence bonus for size. Medium is 5.")] = MEDIUM
     resistance: Annotated[Bonus, for_gm("base magic resistance. A human's is 10.")] = HUMAN
