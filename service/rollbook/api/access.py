@@ -82,7 +82,7 @@ def is_admin(service: Service, secret: str) -> bool:
 async def authenticate(
     service: Service, secret: str, session: str, view: str | None
 ) -> tuple[LiveSession, Caller]:
-    """The token may come from the cache: it is the caller's next query that proves it still alive."""
+    """Find a token's session and caller. They may be cached: the next query proves that it still works."""
     if is_admin(service, secret):
         raise Forbidden("admin_cannot_play", "The admin token does not open a session. Use one of its own.")
     grant, caller = await service.identify(secret)
@@ -97,7 +97,7 @@ async def authenticate(
 
 
 async def recheck(service: Service, live: LiveSession, caller: Caller) -> None:
-    """Called before any other refusal, so that a revoked token learns nothing else."""
+    """Check the token in the database before any other refusal, so that a revoked one learns nothing."""
     async with service.reads.acquire(live.log.session):
         await live.check(caller.token.id)
 
@@ -114,7 +114,7 @@ async def read_context(
 async def held_context(
     request: Request, secret: SessionSecret, session: SessionId, seen_as: As = None
 ) -> AsyncIterator[RequestContext]:
-    """A visit that keeps its turn for as long as the route works, though not while the reply is sent."""
+    """A context that holds one of the session's reads while the route works, but not while it replies."""
     service = service_of(request)
     live, caller = await authenticate(service, secret, session, seen_as)
     async with service.reads.acquire(session, throttled=True):

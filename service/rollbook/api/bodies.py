@@ -18,13 +18,13 @@ MAX_BODY = 1 << 20
 
 
 def header(request: Request, name: bytes) -> str | None:
-    """`request.headers` searches in Python, and raises an exception for each header that is absent."""
+    """One header, if it was sent. `request.headers` searches in Python, and raises for each absent one."""
     value: bytes | None = dict(request.scope["headers"]).get(name)
     return None if value is None else value.decode("latin-1")
 
 
 async def read[T](request: Request, decoder: Decoder[T], types: Collection[str] = ()) -> T:
-    """`types` are the command types to suggest, if the body's is unknown."""
+    """Receive and decode a body. `types` are the command types to suggest, if the body's is unknown."""
     return parse(await receive(request), decoder, types)
 
 

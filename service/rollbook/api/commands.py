@@ -34,8 +34,7 @@ from rollbook_rules.refusal import Illegal, Invalid, Refusal
 
 MAX_KEY = 255
 LARGE_COMMAND = 1 << 15
-"""In bytes. Fewer commands of this size may wait, since each waits in memory."""
-
+"""The size, in bytes, of which fewer commands may wait, since each waits in memory."""
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["Play"], route_class=Route)
 

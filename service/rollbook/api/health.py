@@ -26,13 +26,13 @@ class Health(Model):
 
 @router.get("/healthz")
 async def check_health() -> Health:
-    """The process is alive."""
+    """Check that the process is alive."""
     return Health(status="ok")
 
 
 @router.get("/readyz", responses=refusals(Unavailable))
 async def check_readiness(request: Request) -> Health:
-    """The process can reach its database."""
+    """Check that the process can reach its database."""
     await service_of(request).database.fetch(PING, CONNECT_SECONDS)
     return Health(status="ok")
 

@@ -25,7 +25,7 @@ class Body(Model):
     @model_validator(mode="before")
     @classmethod
     def _drop_most_unknown_fields(cls, given: Any) -> Any:
-        """A megabyte can hold a hundred thousand, and pydantic would describe each."""
+        """Drop all but a few unknown fields. A body can hold 100,000, and pydantic would describe each."""
         if not isinstance(given, dict):
             return given
         known = [field.alias or name for name, field in cls.model_fields.items()]

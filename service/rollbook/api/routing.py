@@ -1,4 +1,4 @@
-"""What a route is declared with, beyond FastAPI's own means. The contracts read it all from the route."""
+"""The route and reply classes, and the helpers with which a route describes itself to the contracts."""
 
 from collections.abc import Callable, Coroutine
 from types import new_class
@@ -86,20 +86,20 @@ class _ReadRequest(Request):
 
 
 def refusals(*kinds: type[Refusal]) -> Responses:
-    """For `responses`: the refusals beyond those that follow from a route's token, parameters and body."""
+    """The `responses` for refusals beyond those that follow from a route's token, parameters and body."""
     return {STATUSES[kind]: {} for kind in kinds}
 
 
 def links(status: int, **operations: dict[str, str]) -> Responses:
-    """For `responses`: the operations that a reply leads to, each with its parameters."""
+    """The `responses` that list the operations that a reply leads to, with their parameters."""
     return {status: {"links": {to: {"operationId": to, "parameters": how} for to, how in operations.items()}}}
 
 
 def text(*media_types: str) -> Responses:
-    """For `responses`: a reply that is not JSON."""
+    """The `responses` of a reply that is not JSON."""
     return {200: {"content": {media_type: {"schema": TEXT} for media_type in media_types}}}
 
 
 def raw_body(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
-    """For `openapi_extra`: a body that the route reads for itself."""
+    """The `openapi_extra` of a body that the route reads for itself."""
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}

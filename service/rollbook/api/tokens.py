@@ -48,7 +48,7 @@ class Tokens(Model):
 async def create_token(
     request: Request, session: SessionId, by_admin: Annotated[bool, admin_or_gm("make tokens")], new: NewToken
 ) -> IssuedToken:
-    """The GM makes tokens of any role, and the admin can make a new GM token. It is shown this once."""
+    """Make a token, which is shown this once. The GM makes those of any role, and the admin only a GM's."""
     if by_admin and new.role != "gm":
         raise Forbidden("gm_only", "The admin can make only a GM token, which can make the others.")
     if new.characters and new.role != "player":

@@ -17,7 +17,7 @@ FINAL_CLOSES = (1009, 4400, 4401, 4403, 4404)
 
 
 class FeedRefused(Exception):
-    """The service has closed the feed for good, as it does when the token is revoked."""
+    """The error when the service closes the feed for good, as it does when the token is revoked."""
 
     def __init__(self, code: int, reason: str) -> None:
         super().__init__(reason)
@@ -57,7 +57,7 @@ class Feed:
         self._closed = False
 
     async def __aenter__(self) -> Self:
-        """Waits for the first state, however long the service takes to come up."""
+        """Wait for the first state, however long the service takes to come up."""
         try:
             while not self.live:
                 await self._advance()
@@ -73,7 +73,7 @@ class Feed:
         return self
 
     async def __anext__(self) -> Action:
-        """Safe to cancel, as by a timeout: no action is lost."""
+        """The next action. It is safe to cancel, as by a timeout: no action is lost."""
         while not (self._unread or self._closed):
             await self._advance()
         if self._closed:

@@ -18,7 +18,7 @@ SWAGGER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 
 
 def document(api: FastAPI, name: str, games: Sequence[AnySystem]) -> bytes:
-    """`openapi` or `asyncapi`, as it is served and as it is kept in the repository."""
+    """The JSON of the document `openapi` or `asyncapi`, for these games."""
     from rollbook.api.contract.asyncapi import asyncapi
     from rollbook.api.contract.openapi import openapi
 

@@ -117,7 +117,7 @@ def _operation(action: str, summary: str, *kinds: type) -> Schema:
 
 
 def _in_draft_7(node: Schema) -> Schema:
-    """AsyncAPI speaks an older JSON Schema, and has another kind of discriminator."""
+    """A schema in the older draft that AsyncAPI speaks, whose discriminators are of another kind."""
     node.pop("discriminator", None)
     if "prefixItems" in node:
         node["items"] = node.pop("prefixItems")

@@ -23,7 +23,7 @@ TAG_FIELD = "system"
 
 
 class Components:
-    """`schemas` describe the games, the `requests` and the `replies`, beside those that come `described`.
+    """The `schemas` of the games, the `requests` and the `replies`, beside those that come `described`.
 
     A reply with a game's tag is split: `Action` is the union of `RipAction`, `PhilAction` and so on, each of
     which holds only its own game's parts. `shapes` has the schema of each reply.

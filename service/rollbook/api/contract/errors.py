@@ -27,7 +27,7 @@ TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
 
 
 def refusals_of(operation: Schema) -> Schema:
-    """Those that its route declares, and those that follow from its token, its parameters and its body."""
+    """An operation's refusals: those that it declares, and those of its token, parameters and body."""
     statuses = {int(status) for status in operation["responses"] if int(status) >= 400}
     if operation["security"]:
         statuses |= {401, 403, 422, 429, 503}

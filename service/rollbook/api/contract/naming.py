@@ -20,7 +20,7 @@ class Names:
         self._given: dict[tuple[str, Any], str] = {}
 
     def of_class(self, kind: Any, game: str = "") -> str:
-        """`Hit` for a shared class, `PhilAttack` for a game's, and `PhilMeleeAttack` for a second such."""
+        """A class's name: `Hit` if shared, `PhilAttack` if a game's, `PhilMeleeAttack` if that is taken."""
         cls, game = class_of(kind), "" if is_shared(kind) else game
         name = cls.__name__.removeprefix(game.title()).removeprefix(prefix_of(game))
         return self._claim(game, kind, name, prefix_of(cls.__module__.rpartition(".")[2]) + name)
@@ -42,7 +42,7 @@ class Names:
 
 
 def prefix_of(name: str) -> str:
-    """`star_wars_2` gives `StarWars2`."""
+    """A name as the start of a schema's: `star_wars_2` gives `StarWars2`."""
     return "".join(filter(str.isalnum, name.title()))
 
 

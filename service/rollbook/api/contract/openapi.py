@@ -77,13 +77,13 @@ def fastapis_document(api: FastAPI) -> Schema:
 
 
 def _whole_limits(node: Schema) -> Schema:
-    """FastAPI writes an integer's limits as floats."""
+    """A schema with an integer's limits as integers. FastAPI writes them as floats."""
     limits = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
     return node | {key: int(node[key]) for key in limits if key in node and node.get("type") == "integer"}
 
 
 def _replies(api: FastAPI) -> dict[str, tuple[Any, ...]]:
-    """By operation, the shapes that its `Reply` names. Any other has none."""
+    """The shapes that each operation's `Reply` names. One that returns anything else has none."""
     replies = {}
     for route in iter_route_contexts(api.routes):
         if getattr(route, "include_in_schema", False):
@@ -110,13 +110,13 @@ def _complete(operation: Schema, shapes: list[Schema]) -> None:
 
 
 def _plain(parameter: Schema) -> Schema:
-    """FastAPI allows null for an optional parameter, which a URL has no way to say."""
+    """A parameter without the null that FastAPI allows if it is optional, which a URL cannot say."""
     schema = {key: value for key, value in parameter["schema"].items() if key not in ("title", "description")}
     return parameter | {"schema": schema.pop("anyOf", [schema])[0]}
 
 
 def _defaults_in_words(schema: Schema) -> Schema:
-    """openapi-typescript makes a field with a `default` compulsory, even in a request."""
+    """A schema with its defaults in words. openapi-typescript would make those fields compulsory."""
     for field in schema.get("properties", {}).values() if schema.get("type") == "object" else ():
         if (default := field.pop("default", None)) not in (None, [], {}):
             said = f"By default, `{msgspec.json.encode(default).decode()}`."
@@ -125,7 +125,7 @@ def _defaults_in_words(schema: Schema) -> Schema:
 
 
 def _command_examples(games: Iterable[AnySystem]) -> Schema:
-    """Only a few, since Swagger UI walks the whole union for each. Every command's schema has its own."""
+    """A few examples of commands, since Swagger UI walks the whole union for each. Each schema has one."""
     kinds = {tag: kind for game in games for tag, kind in codec_of(game).requests.items()}
     tags = ["roll", *(f"{game.name}.add_character" for game in games), "undo"]
     return {tag: {"value": example} for tag in tags if (example := example_of(kinds[tag]))}

@@ -119,7 +119,7 @@ def example_of(kind: type[Request]) -> Schema | None:
 
 
 def _as_used(kind: Any, schema: Schema, is_request: bool) -> Schema:
-    """msgspec describes what it would decode. A reply has more fields than that, and a player's has fewer."""
+    """A struct's fields as they are sent. A reply has more than msgspec requires, and a player's fewer."""
     cls = class_of(kind)
     marks, config = marks_of(cls), cls.__struct_config__
     # Whoever sees the data at all has the clearance that its subject takes.
