@@ -14,13 +14,13 @@ from rollbook.play.committing import new_action
 from rollbook.play.loading import Loader
 from rollbook.play.sessions import creating
 from rollbook.store.database import Database
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.bench.fights import ATTACKS, OPENINGS, STAT_LINE
 from tests.rules.game import GM
 from tests.rules.phil import book
 from tests.servers import Seat, sql
 
-PHIL = SYSTEMS["phil"]
+PHIL = SHIPPED["phil"]
 
 
 def parsed(command):

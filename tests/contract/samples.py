@@ -7,8 +7,8 @@ from contextlib import suppress
 from rollbook.api.contract.examples import EVENTS
 from rollbook.history.codec import REVISIONS
 from rollbook_rules.refusal import Refusal
-from rollbook_rules.registry import SYSTEMS
-from tests.rules.game import Game, plain
+from rollbook_rules.registry import SHIPPED
+from tests.rules.game import GM, Game, plain, player
 from tests.rules.phil.playing import send
 from tests.service.seeded import MOVES
 
@@ -19,6 +19,12 @@ RARITIES = {
     "phil": [
         {"type": "phil.edit_character", "character": "h1", "hidden": False},
         {"type": "start_encounter", "characters": ["p1", "n1"], "visibility": "gm"},
+    ],
+    "any": [
+        {"type": "any.edit_character", "character": "h1", "hidden": False},
+        {"type": "start_encounter", "characters": ["p1", "p2"], "visibility": "gm"},
+        {"type": "any.add_character", "id": "x", "name": "Bard", "hp": 9, "actor": player("x")},
+        {"type": "any.approve", "character": "x"},
     ],
     "rip": [
         {"type": "rip.edit_character", "character": "h1", "hidden": False},
@@ -47,7 +53,8 @@ RARITIES = {
 def events_of(system):
     moves, game = MOVES[system.name], Game(system)
     for command in [*moves.opening(), *RARITIES[system.name]]:
-        yield from send(game, command).events
+        fields = dict(command)
+        yield from send(game, fields, fields.pop("actor", GM)).events
     for seed in range(GAMES):
         game, rng = Game(system, seed), random.Random(seed)
         for command in moves.opening():
@@ -69,5 +76,5 @@ def samples_of(system):
 
 
 if __name__ == "__main__":
-    samples = {name: samples_of(system) for name, system in SYSTEMS.items()}
+    samples = {name: samples_of(system) for name, system in SHIPPED.items()}
     EVENTS.write_text(json.dumps(samples, indent=1) + "\n")

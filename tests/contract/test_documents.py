@@ -15,7 +15,7 @@ from rollbook.api.routing import Route
 from rollbook.client.feed import FINAL_CLOSES
 from rollbook.history.codec import codec_of
 from rollbook.settings import Settings
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
 
@@ -56,7 +56,7 @@ def test_every_route_says_what_it_takes_and_gives():
     assert all(re.fullmatch("[a-z]+_[a-z]+", name) and OPERATIONS[name]["description"] for name in OPERATIONS)
 
 
-@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+@pytest.mark.parametrize("system", SHIPPED.values(), ids=SHIPPED)
 def test_every_command_and_event_is_typed(system):
     assert tags_of(f"{system.name.title()}Command") == set(codec_of(system).requests)
     assert tags_of(f"{system.name.title()}Event") > set(vocabulary_of(system).events)
@@ -129,7 +129,7 @@ def test_the_asyncapi_document_parses_without_a_warning():
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "5 messages\n"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", SHIPPED)
 def test_a_game_describes_each_command_with_a_schema_that_its_example_fits(server, system):
     game = server.http.get(f"/v1/systems/{system}").json()
     assert {command["type"] for command in game["commands"]} == tags_of(f"{system.title()}Command")

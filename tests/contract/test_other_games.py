@@ -10,13 +10,13 @@ from rollbook.api import systems
 from rollbook.api.app import create_api
 from rollbook.api.contract import document
 from rollbook.api.contract.schemas import reached_from
+from rollbook.games import GAMES
 from rollbook.settings import Settings
 from rollbook_rules.data import Data
 from rollbook_rules.engine.messages import Command
-from rollbook_rules.registry import SYSTEMS
 from tests.contract.documents import SCHEMAS
 
-PHIL = SYSTEMS["phil"]
+PHIL = GAMES["phil"]
 
 
 class Effect(Data):
@@ -62,7 +62,7 @@ def api():
 
 @pytest.fixture(scope="module")
 def openapi(api):
-    return json.loads(document(api, "openapi", [*SYSTEMS.values(), *OTHERS.values()]))
+    return json.loads(document(api, "openapi", [*GAMES.values(), *OTHERS.values()]))
 
 
 def member(schemas, union, tag):
@@ -75,7 +75,7 @@ def target(schemas, reference):
 
 def test_other_games_change_no_schema_of_the_shipped_ones(openapi):
     schemas = openapi["components"]["schemas"]
-    own = {game: SCHEMAS[f"{game.title()}Action"] for game in SYSTEMS}
+    own = {game: SCHEMAS[f"{game.title()}Action"] for game in GAMES}
     assert reached_from(own, schemas) == reached_from(own, SCHEMAS)
     assert len({name.lower() for name in schemas}) == len(schemas)
     assert reached_from(openapi["paths"], schemas).keys() > {"AddState", "D20ModernState"}
@@ -109,7 +109,7 @@ def test_the_feed_is_described_without_any_example_of_the_game(api):
 
 
 async def test_a_game_describes_a_command_that_has_no_example(monkeypatch):
-    monkeypatch.setitem(SYSTEMS, "d20_modern", OTHERS["d20_modern"])
+    monkeypatch.setitem(GAMES, "d20_modern", OTHERS["d20_modern"])
     game = (await systems.get_system("d20_modern")).model_dump(by_alias=True)
     (charge,) = (command for command in game["commands"] if command["type"] == "d20_modern.charge")
     sent = {"type": charge["type"], "effect": {"glow": 1}, "action": {"speed": 2}, "attack": {"reach": 3}}

@@ -16,7 +16,7 @@ from rollbook.history.codec import REVISIONS, codec_of
 from rollbook.history.formats import FORMAT
 from rollbook.server.cluster import Cluster
 from rollbook_rules.engine.messages import tag_of
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.formats import phil_script, rip_script, shapes
 from tests.operations.program import succeeds
@@ -104,8 +104,8 @@ def check_coverage(system, export):
     story = [version for version in {v["slot"]: v for v in versions}.values() if version["standing"]]
     dice = [(key, origin) for version in story for key, (_, origin) in version["dice"].items()]
     wanted = {
-        *codec_of(SYSTEMS[system]).requests,
-        *(f"event {tag}" for tag in vocabulary_of(SYSTEMS[system]).events),
+        *codec_of(SHIPPED[system]).requests,
+        *(f"event {tag}" for tag in vocabulary_of(SHIPPED[system]).events),
         *(f"event {tag_of(revision.event)}" for revision in REVISIONS),
         *(f"die {kind}" for kind in SCRIPTS[system].DICE),
         *(f"{origin} face" for origin in ("server", "entered", "late")),
@@ -122,7 +122,7 @@ def check_coverage(system, export):
 def freeze(database, folder):
     seats, sessions = {}, {}
     with pytest.MonkeyPatch.context() as monkeypatch, SeededServer(database, monkeypatch) as server:
-        for system in SYSTEMS:
+        for system in SHIPPED:
             seats[system], sessions[system] = play(server, system)
             export = seats[system].request("GET", "/export").content
             check_coverage(system, export)

@@ -9,7 +9,7 @@ from msgspec import NODEFAULT, inspect
 from rollbook.history.codec import codec_of
 from rollbook.history.log import Version, VisibilityPolicy
 from rollbook_rules.engine.secrecy import marks_of
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 
 FILE = "shapes.json.gz"
 
@@ -20,7 +20,7 @@ def shapes():
         "screen": shape_of(VisibilityPolicy),
         "version": shape_of(Version, but=("command", "events", "screen")),
     }
-    for game, system in SYSTEMS.items():
+    for game, system in SHIPPED.items():
         for command in inspect.type_info(codec_of(system).any_request).types:
             found[f"{game} command {command.tag}"] = shape_of(command.cls, but=("command",))
         for event in inspect.type_info(codec_of(system).any_event).types:

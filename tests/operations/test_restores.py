@@ -11,7 +11,7 @@ from rollbook.refusals import Unavailable
 from rollbook.store.database import Database
 from rollbook.store.log import Log
 from rollbook.store.tokens import CONFIRM_ALL
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.bench.fights import OPENINGS
 from tests.servers import ROLLBOOK, Server, mirrored, new_database, sql
 
@@ -180,6 +180,6 @@ async def test_a_log_that_changes_between_two_queries_is_not_folded_into_the_old
             return found
 
     async with Database(gm.server.database) as database:
-        log = Interrupted(database, gm.session, SYSTEMS["phil"])
+        log = Interrupted(database, gm.session, SHIPPED["phil"])
         with pytest.raises(Unavailable, match="history"):
             await read_deliveries(log, Head(0, NO_MARK, log.system.initial_state()), 7)

@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from rollbook.history.codec import codec_of
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.pages.scenes import GARBLED, card, random_game, tavern
 from tests.pages.tabletop import (
     REFUSED_PREVIEWS,
@@ -54,7 +54,7 @@ OPEN_ALL = """async () => {
 
 def meaning(system, commands):
     """As the service reads them, with every default filled in."""
-    return msgspec.convert(commands, list[codec_of(SYSTEMS[system]).any_request])
+    return msgspec.convert(commands, list[codec_of(SHIPPED[system]).any_request])
 
 
 @pytest.mark.parametrize("system", ["phil", "rip"])

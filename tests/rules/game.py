@@ -10,6 +10,7 @@ from rollbook_rules.dice.source import Dice
 from rollbook_rules.engine.messages import Actor, fold
 from rollbook_rules.engine.options import options
 from rollbook_rules.engine.secrecy import project
+from rollbook_rules.engine.sheets import show_sheet
 from rollbook_rules.engine.table import Table
 from rollbook_rules.engine.views import show_changes, show_state
 from rollbook_rules.engine.wording import teller_of
@@ -96,6 +97,11 @@ class Game:
 
     def __getitem__(self, character):
         return self.view()["characters"][character]
+
+    def sheet(self, character, public=False):
+        """Each section's values by their labels."""
+        shown = show_sheet(self.system, self.state, self.state.characters[character], public)
+        return {part.title: {entry.label: entry.value for entry in part.entries} for part in shown.sections}
 
     def options(self, character, actor=GM):
         return plain(options(self.system, self.state, actor, character))

@@ -12,11 +12,12 @@ from rollbook.api.app import create_app
 from rollbook.play import committing
 from rollbook.settings import Settings
 from rollbook.store.migrating import migrate
+from tests.rules.any import moves as any_moves
 from tests.rules.phil import moves as phil_moves
 from tests.rules.rip import moves as rip_moves
 from tests.servers import ADMIN_TOKEN, Server, mirrored
 
-MOVES = {"phil": phil_moves, "rip": rip_moves}
+MOVES = {"phil": phil_moves, "rip": rip_moves, "any": any_moves}
 
 
 class SeededServer(Server):

@@ -10,7 +10,7 @@ import pytest
 from rollbook import demo
 from rollbook_rules.engine.descriptions import Severity
 from rollbook_rules.refusal import Illegal
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.rules.game import Game
 from tests.servers import ADMIN_TOKEN, Seat, Server
 
@@ -77,7 +77,7 @@ def test_whatever_the_dice_do_the_fight_is_left_to_be_finished(fight, pick):
         return game.do(command["type"], **command)
 
     for seed in range(8):
-        game = Game(SYSTEMS[fight.system], seed)
+        game = Game(SHIPPED[fight.system], seed)
         game.random = Loaded(game.random, pick)
         for command in fight.cast:
             play(game, command)

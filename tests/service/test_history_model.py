@@ -24,7 +24,7 @@ from rollbook_rules.dice.source import Dice, never_roll
 from rollbook_rules.engine.table import Table
 from rollbook_rules.engine.views import show_state
 from rollbook_rules.refusal import Refusal
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.game import GM, plain
 from tests.servers import ADMIN_TOKEN, mirrored, sql
@@ -91,7 +91,7 @@ class History(RuleBasedStateMachine):
     def __init__(self, server, game, done):
         super().__init__()
         self.server, self.moves, self.done = server, MOVES[game], done
-        self.model, self.gm = Model(SYSTEMS[game]), server.session(game)
+        self.model, self.gm = Model(SHIPPED[game]), server.session(game)
         self.states = [self.gm.state()]
 
     def move(self, rng, state):

@@ -10,7 +10,7 @@ import pytest
 from rollbook.history.deciding import decide
 from rollbook_rules.engine.views import show_state
 from rollbook_rules.refusal import Refusal
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.rules.game import GM, plain, player
 from tests.service.seeded import MOVES, SeededServer
@@ -25,13 +25,14 @@ OUTCOMES = {
     "health_changed": ["health"],
     "condition_seen": ["name"],
     "phil.turn_began": ["character"],
+    "any.turn_began": ["character"],
     "rip.ordered": ["order", "tied"],
 }
 
 
 def with_other_numbers(sheet):
     sheet = json.loads(json.dumps(sheet))
-    for numbers in ("stat_line", "attributes", "abilities"):
+    for numbers in ("stat_line", "attributes", "abilities", "values"):
         sheet |= (
             {numbers: {name: value + 1 for name, value in sheet[numbers].items()}} if numbers in sheet else {}
         )
@@ -42,7 +43,7 @@ class Twin:
     """One of the two games. Its own copy of the state says how a move would come out before it is sent."""
 
     def __init__(self, server, game, hidden):
-        self.server, self.system, self.hidden = server, SYSTEMS[game], hidden
+        self.server, self.system, self.hidden = server, SHIPPED[game], hidden
         self.gm = server.session(game)
         self.player, self.spectator = self.gm.invite("player", "p1"), self.gm.invite("spectator")
         self.states = [self.system.initial_state()]
@@ -106,7 +107,7 @@ class Twin:
             *(
                 f"/characters/{who}{more}"
                 for who in ("n1", self.hidden)
-                for more in ("", "/changes", "/options")
+                for more in ("", "/changes", "/options", "/sheet")
             ),
             f"/actions?character={self.hidden}",
             "/encounter",

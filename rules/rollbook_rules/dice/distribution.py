@@ -12,7 +12,7 @@ from rollbook_rules.dice.kinds import Die, Pool
 from rollbook_rules.dice.modifiers import Drip, Redraw
 from rollbook_rules.dice.notation import Expression
 from rollbook_rules.dice.throws import every_throw
-from rollbook_rules.dice.tree import OPERATORS, Chain, Node, Value, Wrapper
+from rollbook_rules.dice.tree import OPERATORS, Chain, Node, Twice, Value, Wrapper
 
 NEGLIGIBLE = 1e-18
 # The steps that arithmetic on a Fraction takes.
@@ -90,6 +90,9 @@ def _chances(reckoner: Reckoner, node: Node) -> Chances[Value]:
     if isinstance(node, Handful):
         numbers = _chances(reckoner, node.number)
         return reckoner.mix((chance, term_chances(reckoner, node, n)) for n, chance in numbers.items())
+    if isinstance(node, Twice):
+        inner = _chances(reckoner, node.inner)
+        return reckoner.combine(inner, inner, node.choose, 2)
     if isinstance(node, Wrapper):
         inner = _chances(reckoner, node.inner)
         return reckoner.map(inner, node.convert, 2 * _cost(inner))

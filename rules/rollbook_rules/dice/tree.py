@@ -134,6 +134,29 @@ class Labelled(Wrapper):
         return self.inner.spell(thrown) + (f" {self.label}" if thrown else f"[{self.label}]")
 
 
+class Twice(Wrapper):
+    """Dice that are thrown twice, for the `higher` or the `lower` value. No notation reads as this."""
+
+    keep: str
+
+    def choose(self, one: Value, other: Value) -> Value:
+        return max(one, other) if self.keep == "higher" else min(one, other)
+
+    def throw(self, draw: Draw, log: Log) -> Value:
+        logs: tuple[list[Term], list[Term]] = [], []
+        one, other = [self.inner.throw(draw, own) for own in logs]
+        value = self.choose(one, other)
+        for term in logs[value == one]:
+            for die in term.dice:
+                die.dropped = True
+        if log is not None:
+            log += logs[0] + logs[1]
+        return value
+
+    def spell(self, thrown: Thrown) -> str:
+        return f"{self.keep}({self.inner.spell(thrown)}, {self.inner.spell(thrown)})"
+
+
 def call(function: str, inner: Node) -> Call:
     ends = [FUNCTIONS[function](inner.low), FUNCTIONS[function](inner.high)]
     if inner.low < 0 < inner.high:

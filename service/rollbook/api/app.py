@@ -1,6 +1,7 @@
 """The application: the one place where everything is wired together."""
 
 import gc
+import logging
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -32,11 +33,11 @@ from rollbook.api.observing import Observed
 from rollbook.api.parameters import check_declared_query
 from rollbook.api.problems import answer
 from rollbook.api.shortcut import Shortcut
+from rollbook.games import GAMES, REFUSED
 from rollbook.history.codec import codec_of
 from rollbook.play.service import running
 from rollbook.settings import Settings
 from rollbook_rules.refusal import Refusal
-from rollbook_rules.registry import SYSTEMS
 
 ROUTERS = (
     commands.router,
@@ -60,6 +61,8 @@ def create_api(settings: Settings) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         assert settings.database_url
         async with running(settings, settings.database_url.get_secret_value()) as service:
+            for game, cause in REFUSED.items():
+                logging.getLogger("rollbook").error("The game %s cannot be registered. %s", game, cause)
             _tune_runtime()
             service.tasks.spawn(metrics.keep_sampling(service))
             yield {"service": service, "metrics": metrics}
@@ -100,7 +103,7 @@ def create_app(settings: Settings) -> ASGIApp:
 
 def _tune_runtime() -> None:
     """Build what lasts, and spare the collector from ever scanning it again."""
-    for system in SYSTEMS.values():
+    for system in GAMES.values():
         codec_of(system)
     gc.collect()
     gc.freeze()

@@ -11,6 +11,7 @@ from rollbook.api.access import Admin, Context, SessionId, admin_or_gm, service_
 from rollbook.api.bodies import explain
 from rollbook.api.models import Body, Name, game_field
 from rollbook.api.routing import REPLY_ID, Route, links
+from rollbook.games import GAMES
 from rollbook.models import Model
 from rollbook.play.committing import etag
 from rollbook.play.sessions import CreatedSession, create
@@ -21,7 +22,6 @@ from rollbook.store.tokens import Token
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.refusal import Invalid
-from rollbook_rules.registry import SYSTEMS
 from rollbook_rules.shared.vocabulary import vocabulary_of
 
 router = APIRouter(prefix="/v1/sessions", tags=["Sessions"], route_class=Route)
@@ -63,8 +63,8 @@ class SessionView(Session):
 @router.post("", status_code=201, responses=CREATED)
 async def create_session(service: Admin, new: NewSession) -> CreatedSession:
     """Start a session, and get its first GM token."""
-    if (system := SYSTEMS.get(new.system)) is None:
-        raise Invalid("invalid_request", f"system: Expected one of {', '.join(SYSTEMS)}.", "system")
+    if (system := GAMES.get(new.system)) is None:
+        raise Invalid("invalid_request", f"system: Expected one of {', '.join(GAMES)}.", "system")
     house_rules = _house_rules(system, new.house_rules) if new.house_rules else None
     return await create(service.database, new.name, system, house_rules)
 

@@ -12,12 +12,12 @@ from rollbook.api.contract.naming import Names
 from rollbook.api.contract.schemas import Schema, classes_within, describe
 from rollbook.api.models import game_field
 from rollbook.api.routing import Route, links, refusals
+from rollbook.games import GAMES
 from rollbook.history.codec import codec_of
 from rollbook.models import Model
 from rollbook.refusals import NotFound
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.refusal import Invalid
-from rollbook_rules.registry import SYSTEMS
 
 router = APIRouter(prefix="/v1/systems", tags=["Games"], route_class=Route)
 
@@ -63,15 +63,15 @@ class GameDescription(Game):
 )
 async def list_systems() -> Games:
     """The games that Rollbook referees."""
-    return Games(systems=[Game(name=system.name, title=system.title) for system in SYSTEMS.values()])
+    return Games(systems=[Game(name=system.name, title=system.title) for system in GAMES.values()])
 
 
 @router.get("/{system}")
 async def get_system(system: str) -> GameDescription:
     """A game's commands, each with its JSON Schema and an example, and the catalogue that ships with it."""
-    if system not in SYSTEMS:
-        raise NotFound("unknown_system", f"The games are: {', '.join(SYSTEMS)}.")
-    return _describe(SYSTEMS[system])
+    if system not in GAMES:
+        raise NotFound("unknown_system", f"The games are: {', '.join(GAMES)}.")
+    return _describe(GAMES[system])
 
 
 @cache

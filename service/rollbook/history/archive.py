@@ -1,6 +1,6 @@
 """The export format: JSON Lines, each with a check that covers it and every line before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
@@ -18,8 +18,8 @@ from rollbook.history.log import Action, Version
 from rollbook.history.revisions import MAX_SEQ, Moment, Revision
 from rollbook_rules.data import Data, Name
 from rollbook_rules.engine.secrecy import named
+from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.refusal import Invalid
-from rollbook_rules.registry import SYSTEMS
 
 FORM = "An export is JSON Lines in UTF-8, with one whole object on each line."
 
@@ -98,16 +98,16 @@ def refuse_line(number: int, cause: str) -> Invalid:
 class ExportReader:
     """Checks the lines of one export, in order. It starts with the first that is not blank."""
 
-    def __init__(self, number: int, line: bytes) -> None:
+    def __init__(self, number: int, line: bytes, games: Mapping[str, AnySystem]) -> None:
         self._number, self._check, self._last = number, "", _Place(0, 0)
         with self._decoding("this is not the start of a Rollbook export"):
             self._format = msgspec.json.decode(_LINE.decode(line).data, type=_Format).format
             if self._format > FORMAT:
                 raise self._refuse(f"the file has format {self._format}, which is newer than this Rollbook.")
             self.header = msgspec.json.decode(self._checked(line), type=Header)
-        if self.header.system not in SYSTEMS:
-            raise self._refuse(f"the game is not one of {', '.join(SYSTEMS)}.")
-        self.system = SYSTEMS[self.header.system]
+        if self.header.system not in games:
+            raise self._refuse(f"its game is not installed here. The games are: {', '.join(games)}.")
+        self.system = games[self.header.system]
         self._upgrader = PolicyUpgrader() if self._format == 1 else None
 
     @property

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from rollbook.games import game_of_session
 from rollbook.play.access import Caller, caller_of, digest
 from rollbook.play.background import TaskSet, clean_up_hourly
 from rollbook.play.cache import LiveSession
@@ -19,7 +20,6 @@ from rollbook.store.database import Database
 from rollbook.store.log import Log
 from rollbook.store.tokens import Grant
 from rollbook.store.writer import Writer
-from rollbook_rules.registry import SYSTEMS
 
 CACHED_TOKENS = 20_000
 CACHED_CHARACTERS = 50_000
@@ -81,7 +81,7 @@ class Service:
 
     def live(self, grant: Grant) -> LiveSession:
         if (live := self._open.get(grant.session)) is None:
-            log = Log(self.database, grant.session, SYSTEMS[grant.system])
+            log = Log(self.database, grant.session, game_of_session(grant.system))
             live = self._open[grant.session] = LiveSession(log)
         self._recent[grant.session] = live
         return live

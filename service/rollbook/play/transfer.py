@@ -4,6 +4,7 @@ from collections.abc import AsyncIterable, AsyncIterator
 from tempfile import TemporaryFile
 
 from rollbook.event_loop import MANY_BYTES, TimeSlicer, off_loop_if
+from rollbook.games import GAMES
 from rollbook.history.archive import ExportReader, ExportWriter, Header, refuse_line
 from rollbook.history.formats import FORMAT
 from rollbook.history.log import NO_MARK, Head
@@ -43,7 +44,7 @@ async def import_(
     remaining = aiter(lines)
     if (first := await anext(remaining, None)) is None:
         raise refuse_line(1, "the file is empty.")
-    reader = ExportReader(*first)
+    reader = ExportReader(*first, GAMES)
     name = name or reader.header.name
     async with (
         long_job(),

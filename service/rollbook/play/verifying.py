@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 
+from rollbook.games import game_of_session
 from rollbook.history.deciding import reproduces
 from rollbook.play.loading import UNFOLDABLE
 from rollbook.store import sessions, snapshots
@@ -15,7 +16,7 @@ from rollbook.store.snapshots import SAVED, SNAPSHOT_EVERY
 from rollbook_rules.engine.messages import fold
 from rollbook_rules.engine.secrecy import named
 from rollbook_rules.engine.state import AnyState
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.refusal import Illegal
 
 
 async def verify_sessions(url: str, ids: Sequence[str] | None) -> AsyncIterator[tuple[Session, list[str]]]:
@@ -25,7 +26,11 @@ async def verify_sessions(url: str, ids: Sequence[str] | None) -> AsyncIterator[
         async for session in _named(database, ids) if ids else _all(database):
             findings: list[str] = []
             try:
-                await _verify(Log(database, session.id, SYSTEMS[session.system]), session.seq, findings)
+                await _verify(
+                    Log(database, session.id, game_of_session(session.system)), session.seq, findings
+                )
+            except Illegal as refusal:
+                findings.append(refusal.detail)
             except UNFOLDABLE as error:
                 findings.append(f"The log or a snapshot cannot be read and folded: {error!r}")
             yield session, findings

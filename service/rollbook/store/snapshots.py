@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 from hashlib import sha256
-from importlib.resources import files
+from importlib import import_module
+from inspect import getfile
 from pathlib import Path
 
 import asyncpg
@@ -11,6 +12,7 @@ from sqlalchemy import JSON, Integer, bindparam, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
 from rollbook.event_loop import MANY_BYTES, off_loop_if
+from rollbook.games import GAMES
 from rollbook.history.log import Head
 from rollbook.refusals import Unavailable
 from rollbook.store.database import BULK_SECONDS, Database, Query
@@ -22,10 +24,12 @@ SNAPSHOT_EVERY = 100
 
 
 def _digest_of_code() -> str:
-    """A digest of all that turns rows into state: rules, upgrade steps, the store and the JSON library."""
+    """A digest of all that turns rows into state: games, upgrade steps, the store and the JSON library."""
     digest = sha256(msgspec.__version__.encode())
-    for package in ("rollbook_rules", "rollbook.history", "rollbook.store"):
-        for source in sorted(Path(str(files(package))).rglob("*.py")):
+    games = sorted({type(game).__module__.partition(".")[0] for game in GAMES.values()})
+    for name in (*games, "rollbook.history", "rollbook.store"):
+        file = Path(getfile(import_module(name)))
+        for source in sorted(file.parent.rglob("*.py")) if file.stem == "__init__" else [file]:
             digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

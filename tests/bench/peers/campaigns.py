@@ -12,9 +12,9 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import StoredEvent
 
 from rollbook.history.codec import codec_of
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 
-DECODERS = {name: msgspec.json.Decoder(codec_of(system).any_event) for name, system in SYSTEMS.items()}
+DECODERS = {name: msgspec.json.Decoder(codec_of(system).any_event) for name, system in SHIPPED.items()}
 
 
 class Recorded(NamedTuple):
@@ -41,7 +41,7 @@ class Mapper:
 def project(_, log):
     version, state = 0, None
     for _, version, game, event in log:  # noqa: B007
-        state = event.apply(state or SYSTEMS[game].initial_state())
+        state = event.apply(state or SHIPPED[game].initial_state())
     return Campaign(version, state)
 
 

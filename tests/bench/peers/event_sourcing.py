@@ -16,7 +16,7 @@ from rollbook.history.log import Head
 from rollbook.play.committing import new_action
 from rollbook.play.feed.encoding import Delivery
 from rollbook.randomness import roll_die
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.bench.peers.campaigns import Campaign, Campaigns
 from tests.rules.game import GM
 
@@ -43,7 +43,7 @@ async def post_action(request: Request):
 
 @app.post("/v1/sessions", status_code=201)
 async def create_session(body: dict):
-    session, token, system = uuid4(), secrets.token_hex(), SYSTEMS[body["system"]]
+    session, token, system = uuid4(), secrets.token_hex(), SHIPPED[body["system"]]
     tokens[token] = session, system, asyncio.Lock()
     campaigns.repository.cache.put(session, Campaign(0, system.initial_state()))
     return {"id": session, "gm_token": token}

@@ -10,7 +10,7 @@ from msgspec.json import decode
 from rollbook.history.codec import codec_of
 from rollbook_rules.engine.messages import fold
 from rollbook_rules.engine.views import show_state
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.servers import sql
 
 ROWS = """
@@ -73,7 +73,7 @@ def complete(record, game, seats, servers, url):
     """Add what is stored, once play has stopped. `seats` has one for each role."""
     record.live = [unplaced(seats["gm"].at(server).state()) for server in servers]
     record.rows = [Row(*row) for row in sql(url, ROWS, record.session)]
-    system = SYSTEMS[game]
+    system = SHIPPED[game]
     events = ",".join(data for (data,) in sql(url, IN_EFFECT, record.session))
     state = fold(system.initial_state(), decode(f"[{events}]", type=list[codec_of(system).any_event]))
     for role, seat in seats.items():

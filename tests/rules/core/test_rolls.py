@@ -4,7 +4,7 @@ import pytest
 
 from rollbook_rules.dice.source import Dice, never_roll
 from rollbook_rules.engine.table import Table
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.rules.game import GM, Game, player
 from tests.rules.rip.cast import table
 
@@ -19,7 +19,7 @@ def game():
     )
 
 
-@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+@pytest.mark.parametrize("system", SHIPPED.values(), ids=SHIPPED)
 def test_a_roll_is_one_event_with_the_text_its_canonical_form_and_every_face(system):
     outcome = Game(system).do("roll", dice="4D6k3 + 2 # strength", faces=[5, 1, 4, 6])
     (event,) = outcome.events

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from rollbook_rules.data import LARGEST
 from rollbook_rules.engine.stored import StoredDecoder
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from rollbook_rules.rip.equipment import Weapon
 from rollbook_rules.rip.state import RipCatalogue, RipSheet
 from tests.rules.game import Game
 
-RIP = SYSTEMS["rip"]
+RIP = SHIPPED["rip"]
 STATE = StoredDecoder(RIP.state_type)
 
 

@@ -4,7 +4,7 @@ import json
 import random
 from typing import NamedTuple
 
-from rollbook_rules.registry import SYSTEMS
+from rollbook_rules.registry import SHIPPED
 from tests.servers import mirrored
 from tests.service.exports import exported
 from tests.service.seeded import MOVES
@@ -44,6 +44,8 @@ class Fight:
 
     def frail(self, sheet):
         """So that falls are common."""
+        if "hp" in sheet:
+            return sheet | {"hp": 15}
         return sheet | {"stat_line": sheet["stat_line"] | {"hp": 25}} if "stat_line" in sheet else sheet
 
     def send(self, command, seat=None):
@@ -90,7 +92,11 @@ class Fight:
             corrections += [command | {"target": rng.choice(CAST)}] * 3
         if command["type"] == "phil.attack":
             corrections += [command | {"critical": 6}] * 2
-        if command["type"] == "phil.add_character":
+        if command["type"] == "any.attack":
+            corrections += [command | {"verdict": rng.choice(["miss", "critical"])}] * 2
+        if command["type"] == "any.set_initiative":
+            corrections += [command | {"initiative": rng.randint(1, 25)}] * 4
+        if command["type"] in ("phil.add_character", "any.add_character"):
             corrections += [command | {"hidden": rng.random() < 0.5}]
         if self.game == "phil" and command["type"] in ("start_encounter", "join_encounter"):
             faces = [rng.randint(1, 6) for _ in command["characters"] * 2]
@@ -103,7 +109,7 @@ class Fight:
         for line in exported(self.gm).splitlines()[1:]:
             version = json.loads(line)["data"]["version"]
             latest[version["slot"]] = version
-        story, reader = {}, _Reader(SYSTEMS[self.game].has_turns)
+        story, reader = {}, _Reader(SHIPPED[self.game].has_turns)
         for slot, version in sorted(latest.items()):
             if version["standing"] and version["command"]["type"] not in REVISIONS:
                 story[slot] = Moment(version["command"], version["events"], *reader.place())
@@ -131,7 +137,7 @@ class _Reader:
             case "round_began":
                 self.round, self.unfit = (self.round[0], event["round"]), set(self.down)
                 self.turn = self.turn if self.has_turns else None
-            case "phil.turn_began":
+            case "phil.turn_began" | "any.turn_began":
                 self.turn = who
             case "rip.step_began":
                 self.turn = event["step"]

@@ -44,8 +44,19 @@ def secret_moves(game, rng):
             {"type": "rip.test", "character": who, "using": WORD, "modifiers": free},
             {"type": "rip.strike", "attacker": who, "target": other, "modifiers": free},
         ],
+        "any": [
+            {"type": "set_bar", "character": other, "bar": "HP", "change": -1, "reason": WORD},
+            {"type": "any.roll", "character": "p2", "roll": "Athletics", "modifiers": free},
+            {
+                "type": "any.attack",
+                "attacker": "n1",
+                "attack": "Greataxe",
+                "targets": [other],
+                "modifiers": free,
+            },
+        ],
     }[game]
-    stat = {"phil": "at", "rip": "to_hit"}[game]
+    stat = {"phil": "at", "rip": "to_hit", "any": "to_hit"}[game]
     curse = {
         "type": "add_effect",
         "character": other,
@@ -71,7 +82,10 @@ def hidden_move(game, rng, state):
     if not state["encounter"] or not set(state["encounter"]["members"]) & set(SEEN):
         return moves[0]
     attack = {"type": "phil.attack", "attacker": who, "target": other}
-    return rng.choice([*moves, attack, attack, {"type": "phil.end_turn", "character": who}])
+    if game == "any":
+        attack = {"type": "any.attack", "attacker": who, "attack": "Greataxe", "targets": [other]}
+        moves.append({"type": "any.set_initiative", "character": who, "initiative": rng.randint(1, 25)})
+    return rng.choice([*moves, attack, attack, {"type": f"{game}.end_turn", "character": who}])
 
 
 class Twin:
@@ -158,7 +172,7 @@ def test_games_that_differ_in_secret_words_and_hidden_combatants_look_the_same(l
             "leave_encounter",
         ):
             move = json.loads(json.dumps(move).replace(plain.word, WORD))
-            if move["type"] == "phil.end_turn":
+            if move["type"].endswith(".end_turn"):
                 move["character"] = view["encounter"]["turn"]
             if ('"p1"' in json.dumps(move) and both(move, "player")) or both(move):
                 shared.append((view["seq"] + 1, move))

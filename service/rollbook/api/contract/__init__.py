@@ -11,8 +11,8 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 
+from rollbook.games import GAMES
 from rollbook_rules.engine.system import AnySystem
-from rollbook_rules.registry import SYSTEMS
 
 SWAGGER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 
@@ -32,7 +32,7 @@ def install(api: FastAPI) -> None:
 
     def serve(name: str) -> Response:
         with building:
-            return Response(built(api, name, tuple(SYSTEMS.values())), media_type="application/json")
+            return Response(built(api, name, tuple(GAMES.values())), media_type="application/json")
 
     # These two are not async, so that the first request builds its document off the event loop.
     @router.get("/openapi.json")

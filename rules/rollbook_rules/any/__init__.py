@@ -1,0 +1,1 @@
+"""A game that assumes no rule book: each sheet brings its own numbers and dice."""

@@ -1,0 +1,125 @@
+"""From a sheet to a character. With no rule book, all that can be checked is that its dice can be rolled."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import asdict, replace
+
+from rollbook_rules.any.sheet import MAX_VALUES, ExtraBar, GenericSheet, NamedAttack, NamedRoll
+from rollbook_rules.any.state import OWN_NUMBERS, GenericCharacter, GenericTable, Pool, key_of
+from rollbook_rules.dice.advantage import part
+from rollbook_rules.dice.notation import parse
+from rollbook_rules.refusal import Fault, Invalid, refuse_faults
+
+Faults = Iterator[tuple[str, str]]
+
+
+def build(
+    table: GenericTable, character: str, sheet: GenericSheet, previous: GenericCharacter | None
+) -> GenericCharacter:
+    fields = asdict(sheet)
+    before = {key_of(pool.name): pool for pool in previous.pools} if previous else {}
+    # Of two spellings of one name, the later stands: an edit's comes after the sheet's.
+    values = {key_of(name): (name, number) for name, number in sheet.values.items()}
+    fields |= {
+        "hp": _carried_over(previous.hp, previous.max_hp, sheet.hp) if previous else sheet.hp,
+        "max_hp": sheet.hp,
+        "values": {name: number for name, number in values.values() if number is not None},
+        "pools": tuple(_pool(bar, before.get(key_of(bar.name))) for bar in fields.pop("bars")),
+    }
+    built = (
+        replace(previous, **fields)
+        if previous
+        else GenericCharacter(id=character, approved=table.is_gm, **fields)
+    )
+    faults = [Fault(field=field, detail=detail) for field, detail in _faults(replace(built, effects=()))]
+    refuse_faults("invalid_sheet", faults[:20])
+    return built
+
+
+def _pool(bar: ExtraBar, before: Pool | None) -> Pool:
+    if bar.value is not None:
+        value = bar.value
+    elif before is None or bar.maximum is None:
+        value = before.value if before else bar.maximum or 0
+    else:
+        value = _carried_over(
+            before.value, bar.maximum if before.maximum is None else before.maximum, bar.maximum
+        )
+    return Pool(name=bar.name, value=value, maximum=bar.maximum, absorbs=bar.absorbs)
+
+
+def _carried_over(value: int, was_full: int, full: int) -> int:
+    """A bar rises with its maximum, unless it has been emptied, and falls only as far as it must."""
+    emptied = value == 0 < was_full
+    return 0 if emptied else min(full, value + max(0, full - was_full))
+
+
+def _faults(character: GenericCharacter) -> Faults:
+    yield from _name_faults(character)
+    for number, pool in enumerate(character.pools):
+        if pool.maximum is not None and pool.value > pool.maximum:
+            yield f"bars[{number}].value", f"{pool.name} is full at {pool.maximum}."
+    if sum([pool.absorbs for pool in character.pools]) > 1:
+        yield "bars", "Only one bar may absorb damage."
+    yield from _dice_faults(character, "initiative", "Initiative", character.initiative)
+    for number, roll in enumerate(character.rolls):
+        yield from _entry_faults(character, f"rolls[{number}]", roll, ("dice", "needs"))
+    for number, attack in enumerate(character.attacks):
+        path, dice = f"attacks[{number}]", ("to_hit", "needs", "damage", "critical_damage")
+        faults = list(_entry_faults(character, path, attack, dice))
+        yield from faults or [(f"{path}.{f}", f"{attack.name}: {why}") for f, why in _gaps(character, attack)]
+
+
+def _name_faults(character: GenericCharacter) -> Faults:
+    if len(character.values) > MAX_VALUES:
+        yield "values", f"A sheet holds at most {MAX_VALUES} values."
+    taken = {*OWN_NUMBERS}
+    for field, names in (("values", [*character.values]), ("bars", [pool.name for pool in character.pools])):
+        for name in names:
+            if not (key := key_of(name)):
+                yield field, f"The name {name} needs a letter or a digit."
+            elif key in taken:
+                yield field, f"{name} cannot be one of the {field}, since @{key} has a meaning already."
+            taken.add(key)
+    for field in ("rolls", "attacks"):
+        counts = Counter(entry.name.casefold() for entry in getattr(character, field))
+        yield from ((field, f"Two {field} are called {name}.") for name, times in counts.items() if times > 1)
+
+
+def _entry_faults(
+    character: GenericCharacter, path: str, entry: NamedRoll | NamedAttack, fields: tuple[str, ...]
+) -> Faults:
+    for field in fields:
+        yield from _dice_faults(
+            character, f"{path}.{field}", entry.name, getattr(entry, field), field != "needs"
+        )
+
+
+def _dice_faults(
+    character: GenericCharacter, field: str, name: str, text: str | None, may_roll: bool = True
+) -> Faults:
+    try:
+        if text and parse(text, character.value).has_dice and not may_roll:
+            yield field, f"{name}: what a roll needs is a number, with no dice."
+    except Invalid as refusal:
+        yield field, f"{name}, in {text}: {refusal.detail}"
+
+
+def _gaps(character: GenericCharacter, attack: NamedAttack) -> Faults:
+    """What an attack has that would never count, and what it lacks."""
+    if attack.to_hit is None:
+        for field in ("against", "needs", "under", "half_on_miss", "critical_faces", "fumble_faces"):
+            if getattr(attack, field):
+                yield field, f"{field} has no meaning without to_hit."
+        return
+    if not (attack.against or attack.needs):
+        yield "against", "say what to_hit is rolled against, or what it needs."
+    if attack.half_on_miss and not attack.damage:
+        yield "damage", "half_on_miss has no meaning without damage."
+    natural = part(parse(attack.to_hit, character.value)).natural
+    for field in ("critical_faces", "fumble_faces"):
+        if beyond := [n for n in getattr(attack, field) if not natural.root.low <= n <= natural.root.high]:
+            yield field, f"{natural.name} never shows {beyond[0]}."
+    if both := {*attack.critical_faces} & {*attack.fumble_faces}:
+        yield "fumble_faces", f"{min(both)} cannot be both a critical and a fumble."

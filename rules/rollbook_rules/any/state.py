@@ -1,0 +1,102 @@
+"""A character as it is stored, the values that dice can read from it, and the state of a game."""
+
+import re
+from functools import lru_cache
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from rollbook_rules.any.sheet import GenericSheet, NamedAttack, NamedRoll
+from rollbook_rules.data import Data
+from rollbook_rules.engine.secrecy import Own, Public
+from rollbook_rules.engine.state import Catalogue, HouseRules, PlayerBars, State
+from rollbook_rules.engine.table import Table
+from rollbook_rules.shared.catalogue import Shelf
+from rollbook_rules.turns.state import Combatant, TurnOrder
+
+ROLL_STATS = ("to_hit", "damage", "rolls", "initiative")
+"""The kinds of roll that an effect can modify, beside the sheet's values."""
+OWN_NUMBERS = ("hp", "max_hp", "level")
+
+
+@lru_cache(maxsize=4096)
+def key_of(name: str) -> str:
+    """A name as `@` spells it: "Spot Hidden" is `spot_hidden`."""
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+class Pool(Data):
+    """A bar beside HP, as it stands."""
+
+    name: str
+    value: int
+    maximum: int | None
+    absorbs: bool
+
+
+class GenericCharacter(Combatant):
+    """`pools` are its bars beside HP. A player's own sheet is not `approved` until the GM says so."""
+
+    hp: Own[int]
+    max_hp: Own[int]
+    values: Own[dict[str, int]] = {}
+    initiative: Own[str | None] = None
+    attacks: Own[tuple[NamedAttack, ...]] = ()
+    rolls: Own[tuple[NamedRoll, ...]] = ()
+    pools: Own[tuple[Pool, ...]] = ()
+    level: Own[int | None] = None
+    dead: Own[bool] = False
+    approved: Own[bool] = True
+
+    @property
+    def is_down(self) -> bool:
+        return self.dead or self.hp <= 0
+
+    @property
+    def initiative_from_effects(self) -> int:
+        return sum([value for _, value in self.roll_modifiers("initiative")])
+
+    def value(self, name: str) -> int | None:
+        """One of its values, with effects; or else the number of a bar, or its level."""
+        key = key_of(name)
+        for written, number in self.values.items():
+            if key_of(written) == key:
+                return number + sum([value for _, value in self._modifiers(key)])
+        if key in OWN_NUMBERS:
+            own: int | None = getattr(self, key)
+            return own
+        return next((pool.value for pool in self.pools if key_of(pool.name) == key), None)
+
+    def roll_modifiers(self, stat: str) -> list[tuple[str, int]]:
+        """What effects add to one of the `ROLL_STATS`. If a value has that name, they add to it instead."""
+        return self._modifiers(stat) if self.effects and stat not in map(key_of, self.values) else []
+
+    def _modifiers(self, key: str) -> list[tuple[str, int]]:
+        terms = [(e.name, stat, value) for e in self.effects for stat, value in e.modifiers.items()]
+        return [(name, value) for name, stat, value in terms if key_of(stat) == key]
+
+    def track_of(self, bar: str) -> str:
+        return f"bars.{bar}"
+
+    def with_tracks(self, tracks: dict[str, int]) -> Self:
+        pools = [replace(pool, value=tracks.get(self.track_of(pool.name), pool.value)) for pool in self.pools]
+        return replace(self, hp=tracks.get("hp", self.hp), pools=tuple(pools))
+
+    def as_written(self) -> dict[str, Any]:
+        bars = [{"name": pool.name, "maximum": pool.maximum, "absorbs": pool.absorbs} for pool in self.pools]
+        return super().as_written() | {"hp": self.max_hp, "bars": bars}
+
+
+class GenericHouseRules(HouseRules):
+    player_bars: Public[PlayerBars] = True
+
+
+class GenericCatalogue(Catalogue):
+    templates: Shelf[GenericSheet] = ()
+
+
+class GenericState(State[GenericCharacter, TurnOrder, GenericHouseRules, GenericCatalogue]):
+    pass
+
+
+GenericTable = Table[GenericCharacter, GenericState]
