@@ -37,6 +37,8 @@ def show_surroundings(system: AnySystem, state: AnyState, public: bool) -> Shown
     staged = replace(state, characters={}, encounter=encounter)
     shown = (project(staged, state.exposure) or {}) if public else asdict(staged)
     shown.pop("characters", None)
+    if shown["catalogue"] is None:
+        shown["catalogue"] = {}
     waiting = system.waiting_for(state, public)
     shown["waiting_for"] = tuple(w for w in waiting if state.exposure(w) != "hidden") if public else waiting
     shown["time"] = time_of(state.clock)

@@ -126,7 +126,8 @@ def test_renaming_changes_no_outcome(loaded, game, seed):
         sheet = action["command"] | {"name": action["command"]["name"] + " the Second"}
         if game == "rip":
             sheet["skills"] = {name.upper(): level for name, level in sheet["skills"].items()}
-        sheet["spells"] = [spell | {"name": spell["name"].upper()} for spell in sheet.get("spells", ())]
+        for named in {"spells", "attacks", "rolls"} & set(sheet):
+            sheet[named] = [entry | {"name": entry["name"].upper()} for entry in sheet[named]]
         reply = fight.send({"type": "amend", "seq": action["seq"], "command": sheet})
         assert reply.is_success, reply.text
     assert nameless() == before

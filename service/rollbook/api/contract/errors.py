@@ -30,7 +30,8 @@ def refusals_of(operation: Schema) -> Schema:
     """An operation's refusals: those that it declares, and those of its token, parameters and body."""
     statuses = {int(status) for status in operation["responses"] if int(status) >= 400}
     if operation["security"]:
-        statuses |= {401, 403, 422, 429, 503}
+        # Any session's token may be for a game that is missing.
+        statuses |= {401, 403, 409, 422, 429, 503}
     if any(parameter["in"] == "path" for parameter in operation["parameters"]):
         statuses.add(404)
     if body := operation.get("requestBody"):

@@ -11,6 +11,7 @@ from msgspec.structs import astuple, fields
 from rollbook.api.contract.naming import Names, class_of
 from rollbook_rules.engine.messages import Request
 from rollbook_rules.engine.secrecy import marks_of
+from rollbook_rules.engine.state import Catalogue
 
 Schema = dict[str, Any]
 
@@ -124,6 +125,7 @@ def _as_used(kind: Any, schema: Schema, is_request: bool) -> Schema:
     marks, config = marks_of(cls), cls.__struct_config__
     # Whoever sees the data at all has the clearance that its subject takes.
     least = marks.clearances.get(marks.subject or "", min(marks.clearances.values(), default=0))
+    has_secrets = bool(marks.clearances) or issubclass(cls, Catalogue)
     properties = dict(schema["properties"])
     required = []
     if config.tag:
@@ -133,7 +135,7 @@ def _as_used(kind: Any, schema: Schema, is_request: bool) -> Schema:
     for field in fields(kind):
         name = field.encode_name
         may_be_left_out = is_request or config.omit_defaults or field.default is UNSET
-        is_secret = bool(marks.clearances) and marks.clearances.get(field.name, least + 1) > least
+        is_secret = has_secrets and marks.clearances.get(field.name, least + 1) > least
         if (field.required or not may_be_left_out) and not is_secret:
             required.append(name)
         if not may_be_left_out:
