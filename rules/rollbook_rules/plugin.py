@@ -21,6 +21,7 @@ from rollbook_rules.engine.hints import PROMINENT, Doer, for_gm, suggests
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import Healed, Hit, Missed, Tested, Wounded, announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Shared, Subject, Who
+from rollbook_rules.engine.sheets import from_sheet
 from rollbook_rules.engine.state import Catalogue, Character, Encounter, HouseRules, State
 from rollbook_rules.engine.system import Candidate, RuleSystem
 from rollbook_rules.engine.table import Table
@@ -41,6 +42,7 @@ __all__ = [
     "Healed", "Health", "Hit", "HouseRules", "Id", "Ids", "Illegal", "Invalid", "Line", "LineupEntry",
     "Missed", "Name", "Own", "Place", "Pool", "Positive", "Public", "RuleSystem", "Severity", "Shared",
     "Sheet", "Shelf", "Signed", "State", "Subject", "Table", "Tested", "Tracks", "TurnBased", "TurnOrder",
-    "Who", "Wounded", "acted", "announce_health", "end_turn", "faults_of", "for_gm", "may_act", "modifiers",
+    "Who", "Wounded", "acted", "announce_health", "end_turn", "faults_of", "for_gm",
+    "from_sheet", "may_act", "modifiers",
     "next_round", "parse", "section", "suggests", "tick",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.views import show_state
 from rollbook_rules.engine.wording import fields_in
 from rollbook_rules.shared import roster
-from rollbook_rules.shared.vocabulary import SHARED_TOPICS, messages_in, vocabulary_of
+from rollbook_rules.shared.vocabulary import SHARED_TOPICS, forms_of, messages_in, vocabulary_of
 from rollbook_rules.turns.state import Combatant, TurnOrder
 from rollbook_rules.turns.system import TurnBased
 
@@ -75,13 +75,21 @@ def _messages(system: AnySystem) -> Iterator[str]:
     for base in (Command, Event):
         shared = messages_in(base, SHARED_TOPICS, game)
         own: list[Any] = [kind for kind in messages_in(base, topics, game) if kind not in shared]
-        for tag, times in Counter(map(tag_of, own)).items():
+        forms = [f"{game}.{name}" for name in forms_of(system) if base is Command]
+        for tag, times in Counter([*map(tag_of, own), *forms]).items():
             if not tag.startswith(f"{game}."):
                 yield f"The tag {tag} must begin with `{game}.`."
             if times > 1:
                 yield f"Two classes have the tag {tag}."
         for kind in own:
             yield from _of_a_command(kind) if base is Command else _of_an_event(kind)
+    for kind in (kind for topic in topics for kind in vars(topic).values() if _is_forgotten(kind)):
+        yield f"{kind.__name__} has no tag, and nothing is derived from it."
+
+
+def _is_forgotten(kind: Any) -> bool:
+    is_message = isinstance(kind, type) and issubclass(kind, Command | Event)
+    return is_message and tag_of(kind) == kind.__name__ and not kind.__subclasses__()
 
 
 def _of_a_command(kind: type[Command]) -> Iterator[str]:

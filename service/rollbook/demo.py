@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import shlex
 import sys
 from importlib.resources import files
@@ -12,7 +11,6 @@ import msgspec
 
 from rollbook.client import Action, Problem, Rollbook, Session, UnseenAction
 
-OUTCOME = re.compile(r"[^.]* (?:hits|misses|takes) [^.]*\.")
 BLOWS_TOLD = 4
 
 
@@ -63,7 +61,7 @@ async def _stage_one(rollbook: Rollbook, address: str, fight: Fight) -> str:
         "Overlay": f"{address}/overlay/{session}#token={audience['token']}",
         "Replay": f"{address}/replay/{session}#token={gm_token}",
     }
-    blows = [gist for action in played if (gist := "".join(OUTCOME.findall(action["text"])).strip())]
+    blows = [action["summary"] for action in played if any("damage" in each for each in action["outcomes"])]
     lines = [
         fight.story,
         *(f"  {blow}" for blow in blows[-BLOWS_TOLD:]),

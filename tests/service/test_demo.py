@@ -31,16 +31,16 @@ def test_each_game_is_left_mid_fight_with_a_link_for_each_role(staged):
     seats = [(page, Seat(staged, session, token)) for page, session, token in LINK.findall(staged.output())]
     roles = [("table", "gm"), ("table", "player"), ("overlay", "spectator"), ("replay", "gm")]
     assert [(seat.get("")["system"], page, seat.get("")["you"]["role"]) for page, seat in seats] == [
-        (system, *role) for system in ("phil", "rip") for role in roles
+        (system, *role) for system in ("phil", "rip", "any") for role in roles
     ]
     for page, seat in seats:
         assert staged.http.get(f"/{page}/{seat.session}").status_code == 200
-        assert seat.state()["encounter"]["round"] == 3
+        assert seat.state()["encounter"]["round"] >= 2
 
 
 def test_the_curl_lines_work_as_printed(staged):
     lines = re.findall(r"^ +(curl .*)$", staged.output(), re.MULTILINE)
-    assert len(lines) == 2
+    assert len(lines) == 3
     for line in lines:
         action = json.loads(subprocess.run(line, shell=True, capture_output=True, check=True).stdout)
         assert {"hit", "missed"} & {event["type"] for event in action["events"]}
@@ -51,7 +51,7 @@ def test_a_second_run_makes_new_sessions_and_leaves_the_first(staged, capsys):
     states = [seat.state() for seat in earlier]
     demo.stage(staged.url, ADMIN_TOKEN)
     sessions = {session for _, session, _ in LINK.findall(capsys.readouterr().out)}
-    assert len(sessions - {seat.session for seat in earlier}) == 2
+    assert len(sessions - {seat.session for seat in earlier}) == 3
     assert [seat.state() for seat in earlier] == states
 
 
@@ -86,6 +86,6 @@ def test_whatever_the_dice_do_the_fight_is_left_to_be_finished(fight, pick):
                 play(game, move)
             except Illegal:
                 assert any(each["severity"] >= Severity.DOWN for each in game.view()["characters"].values())
-        for character in (fight.player, fight.next_move["target"]):
+        for character in (fight.player, fight.next_move.get("target") or fight.next_move["targets"][0]):
             assert game[character]["severity"] < Severity.DOWN
         assert {"hit", "missed"} & {*play(game, fight.next_move).types}

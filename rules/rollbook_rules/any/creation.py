@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from rollbook_rules.any.sheet import MAX_VALUES, ExtraBar, GenericSheet, NamedAttack, NamedRoll
 from rollbook_rules.any.state import OWN_NUMBERS, GenericCharacter, GenericTable, Pool, key_of
 from rollbook_rules.dice.advantage import part
 from rollbook_rules.dice.notation import parse
+from rollbook_rules.engine.sheets import from_sheet
 from rollbook_rules.refusal import Fault, Invalid, refuse_faults
 
 Faults = Iterator[tuple[str, str]]
@@ -17,20 +18,19 @@ Faults = Iterator[tuple[str, str]]
 def build(
     table: GenericTable, character: str, sheet: GenericSheet, previous: GenericCharacter | None
 ) -> GenericCharacter:
-    fields = asdict(sheet)
     before = {key_of(pool.name): pool for pool in previous.pools} if previous else {}
     # Of two spellings of one name, the later stands: an edit's comes after the sheet's.
     values = {key_of(name): (name, number) for name, number in sheet.values.items()}
-    fields |= {
-        "hp": _carried_over(previous.hp, previous.max_hp, sheet.hp) if previous else sheet.hp,
-        "max_hp": sheet.hp,
-        "values": {name: number for name, number in values.values() if number is not None},
-        "pools": tuple(_pool(bar, before.get(key_of(bar.name))) for bar in fields.pop("bars")),
-    }
-    built = (
-        replace(previous, **fields)
-        if previous
-        else GenericCharacter(id=character, approved=table.is_gm, **fields)
+    built = from_sheet(
+        GenericCharacter,
+        character,
+        sheet,
+        previous,
+        hp=_carried_over(previous.hp, previous.max_hp, sheet.hp) if previous else sheet.hp,
+        max_hp=sheet.hp,
+        values={name: number for name, number in values.values() if number is not None},
+        pools=tuple(_pool(bar, before.get(key_of(bar.name))) for bar in sheet.bars),
+        approved=previous.approved if previous else table.is_gm,
     )
     faults = [Fault(field=field, detail=detail) for field, detail in _faults(replace(built, effects=()))]
     refuse_faults("invalid_sheet", faults[:20])

@@ -68,7 +68,7 @@ def narrate(told: Told, names: Names) -> Narration:
 
 def one_line(text: str) -> str:
     """The text with no line breaks, cut short if it is too long for a summary."""
-    line = " ".join(text[: 4 * LONGEST_SUMMARY].split())
+    line = " ".join(text.split(maxsplit=LONGEST_SUMMARY)[:LONGEST_SUMMARY])
     return line if len(line) <= LONGEST_SUMMARY else f"{line[: LONGEST_SUMMARY - 1]}…"
 
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rollbook_rules.data import Data
 from rollbook_rules.engine.descriptions import SheetSection, section
+from rollbook_rules.engine.forms import Sheet
 from rollbook_rules.engine.state import AnyState, Character, Effect
 from rollbook_rules.engine.stored import convert_stored
 from rollbook_rules.engine.system import AnySystem
@@ -38,6 +39,14 @@ def show_sheet(system: AnySystem, state: AnyState, character: Character, public:
         sections=tuple([each for each in sections if each.entries]),
         written=None if public else written(system, character),
     )
+
+
+def from_sheet[C: Character](
+    kind: type[C], character: str, sheet: Sheet, previous: C | None, **more: Any
+) -> C:
+    """A character with each of the sheet's fields that it has, and `more`. An edit keeps all the others."""
+    fields = {name: value for name, value in asdict(sheet).items() if name in kind.__struct_fields__} | more
+    return replace(previous, **fields) if previous else kind(id=character, **fields)
 
 
 def written(system: AnySystem, character: Character) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`RuleSystem`, the one interface of a game: its types, its topics, and its answers to the engine."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
@@ -40,7 +41,7 @@ class RuleSystem[C: Character, S: AnyState, T](ABC):
     """What sessions call it, and what its commands' and events' tags begin with."""
     title: ClassVar[str]
     topics: ClassVar[Sequence[ModuleType]] = ()
-    """The modules whose commands and events make up the game."""
+    """The modules whose commands and events make up the game. By default, the one that defines it."""
 
     state_type: ClassVar[type[AnyState]]
     sheet_type: ClassVar[type[Sheet]]
@@ -77,7 +78,7 @@ class RuleSystem[C: Character, S: AnyState, T](ABC):
         return {field.name: field.type for field in fields(self.state_type)}
 
     def all_topics(self) -> Sequence[ModuleType]:
-        return self.topics
+        return self.topics or (sys.modules[type(self).__module__],)
 
     def initial_state(self) -> AnyState:
         return self.state_type(house_rules=self.house_rules_type(), catalogue=type(self.catalogue)())

@@ -25,19 +25,23 @@ class Vocabulary(NamedTuple):
     any_event: Any
 
 
-@cache
-def vocabulary_of(system: AnySystem) -> Vocabulary:
-    topics = (*SHARED_TOPICS, *system.all_topics())
-    forms: dict[str, tuple[type[Form], type[Data]]] = {
+def forms_of(system: AnySystem) -> dict[str, tuple[type[Form], type[Data]]]:
+    """By name, each command that takes the game's own fields, and the class that has those fields."""
+    return {
         "add_character": (roster.AddCharacter, system.sheet_type),
         "edit_character": (roster.EditCharacter, system.sheet_type),
         "override": (roster.Override, system.tracks_type),
         "set_house_rules": (rulings.SetHouseRules, system.house_rules_type),
         "define": (catalogue.Define, type(system.catalogue)),
     }
+
+
+@cache
+def vocabulary_of(system: AnySystem) -> Vocabulary:
+    topics = (*SHARED_TOPICS, *system.all_topics())
     commands: dict[str, type[Command]] = {
         f"{system.name}.{name}": fill(form, f"{system.name}.{name}", blanks, system.examples.get(name, {}))
-        for name, (form, blanks) in forms.items()
+        for name, (form, blanks) in forms_of(system).items()
     }
     commands |= _tagged(Command, topics, system.name)
     events = _tagged(Event, topics, system.name)

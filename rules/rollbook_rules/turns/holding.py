@@ -65,10 +65,10 @@ def end_turn(table: AnyTable, character: Combatant) -> Iterator[Candidate]:
 
 
 def may_act(table: AnyTable, character: str) -> bool:
-    """Whether turn order lets a combatant act. It binds players, and the GM may act out of turn."""
-    if table.is_gm or table.repeated:
+    """Whether turn order lets a character act. It binds players in a fight, and never the GM."""
+    if table.is_gm or table.repeated or not table.state.encounter:
         return True
-    return character in (shown_turn(table.state, public=True), *running(table.state).due)
+    return character in (shown_turn(table.state, public=True), *table.state.encounter.due)
 
 
 def has_turn(state: AnyState, character: str) -> bool:

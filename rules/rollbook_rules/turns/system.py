@@ -27,7 +27,7 @@ class TurnBased[C: Combatant, S: AnyState](RuleSystem[C, S, Table[C, S]]):
         """A newcomer's initiative, with that from its effects. The highest goes first."""
 
     def all_topics(self) -> Sequence[ModuleType]:
-        return (*self.topics, initiative, passing, holding)
+        return (*super().all_topics(), initiative, passing, holding)
 
     def joined(self, table: Table[C, S], characters: Sequence[C]) -> None:
         nobody_seen = not initiative.visible(table.state, running(table.state).order)

@@ -240,6 +240,42 @@ def test_parts_taken_in_turn_do_not_multiply_the_cost():
     assert (found.targets[0].damage.mean, found.error) == (pytest.approx(35), 0)
 
 
+class Ricochet(Command):
+    """A d6 to the last of the targets only."""
+
+    targets: tuple[str, ...]
+
+    def decide(self, table):
+        last = table.character(self.targets[-1])
+        table.system.hurt(table, last, table.roll("stone", D6, by=None, role="stone"), None)
+
+
+def test_a_field_called_targets_says_nothing_about_how_they_fare():
+    game = phil(goblin("goblin"))
+    (only,) = odds(game.system, game.state, GM, 9, Ricochet(targets=("goblin", "ace"))).targets
+    assert (only.character, only.damage.mean) == ("ace", pytest.approx(3.5))
+
+
+class RisingBar(Command):
+    """Two throws that one closure reads: the first against 1, and the second against 6."""
+
+    def decide(self, table):
+        bars = []
+
+        def passes(total, last_face):
+            return total >= bars[-1]
+
+        for bar in (1, 6):
+            bars.append(bar)
+            if table.judge("leap", D6, passes, by=None, role="leaper").outcome:
+                table.system.hurt(table, table.character("ace"), 1, None)
+
+
+def test_what_a_closure_reads_may_change_between_throws():
+    game = phil()
+    assert odds(game.system, game.state, GM, 9, RisingBar()).targets[0].damage.mean == pytest.approx(7 / 6)
+
+
 def test_what_costs_too_much_is_refused_quickly():
     flat = table({"damage_reroll": "flat"}, bob={})
     for game, kind, fields in (
