@@ -19,6 +19,9 @@ from rollbook_rules.engine.state import DAY, HOUR, MINUTE, time_of
 Names = Callable[[str], str]
 Teller = Callable[[Mapping[str, Any], Names], str]
 
+BLANK = (None, (), "")
+FALSE: tuple[object, ...] = (*BLANK, 0, [], {})
+
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
@@ -67,17 +70,26 @@ def teller_of(kind: type[Event], which: Literal["wording", "brief", "milestone"]
         if segment
     ]
 
+    # Every event of every reply comes through here, so the usual cases make no call.
     def tell(fields: Mapping[str, Any], names: Names) -> str:
         text, get = "", fields.get
         for alternatives in segments:
-            for conditions, needed, pieces in alternatives:
-                if (conditions and not all(map(get, conditions))) or (needed and _lacks(get, needed)):
-                    continue
-                for literal, field, style in pieces:
-                    text += literal
-                    if field:
-                        text += style(get(field)) if style else _who(get(field), names, not text)
-                break
+            for needed, pieces in alternatives:
+                for field, refused in needed:
+                    if not (value := get(field)) and value in refused:
+                        break
+                else:
+                    for literal, shown, style in pieces:
+                        text += literal
+                        if not shown:
+                            continue
+                        if style is None:
+                            text += _who(get(shown), names, not text)
+                        elif style is _plain and type(value := get(shown)) is not tuple:
+                            text += str(value)
+                        else:
+                            text += style(get(shown))
+                    break
         return text
 
     return tell
@@ -92,30 +104,22 @@ def fields_in(template: str) -> set[str]:
 
 
 class _Phrase(NamedTuple):
-    """One alternative. It is said if its `conditions` are true and its `needed` fields are filled.
+    """One alternative. It is said unless a `needed` field has one of the values beside it.
 
     Each piece is some text, and then perhaps a field in its style. A character's id has no style.
     """
 
-    conditions: list[str]
-    needed: list[str]
+    needed: list[tuple[str, tuple[object, ...]]]
     pieces: list[tuple[str, str | None, Callable[[Any], str] | None]]
 
 
 def _phrase(template: str, references: tuple[str, ...], optional: bool) -> _Phrase:
-    phrase = _Phrase([], [], [])
+    phrase = _Phrase([], [])
     for literal, field, style, _ in Formatter().parse(template):
         if field and field.endswith("?"):
-            phrase.conditions.append(field.removesuffix("?"))
+            phrase.needed.append((field.removesuffix("?"), FALSE))
             field = None
         elif field and optional:
-            phrase.needed.append(field)
+            phrase.needed.append((field, BLANK))
         phrase.pieces.append((literal, field, None if field in references else STYLES[style or ""]))
     return phrase
-
-
-def _lacks(get: Callable[[str], Any], needed: list[str]) -> bool:
-    for field in needed:  # noqa: SIM110 - a generator takes three times as long, in every sentence
-        if get(field) in (None, (), ""):
-            return True
-    return False
