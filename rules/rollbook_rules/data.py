@@ -35,6 +35,8 @@ Key = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
 Id = Annotated[Key, Meta(extra_json_schema={"x-character": True})]
 """The key of a character that is in the session."""
 Name = Annotated[str, Meta(min_length=1, max_length=100, pattern=_LINE)]
+Formula = Annotated[str, Meta(min_length=1, max_length=120, pattern=_LINE)]
+"""Dice notation on a sheet, which may hold hundreds."""
 Line = Annotated[str, Meta(min_length=1, max_length=500, pattern=_LINE)]
 Text = Annotated[str, Meta(min_length=1, max_length=10_000, pattern=_LINES)]
 Ids = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=500)]

@@ -13,7 +13,10 @@ class Fault(Data):
 
 
 class Refusal(Exception):
-    """`code` is stable, for programs. `extra` holds any further members of the reply."""
+    """A request that was not accepted.
+
+    `code` is stable, for programs. `extra` holds any further members of the reply.
+    """
 
     def __init__(self, code: str, detail: str, **extra: object) -> None:
         super().__init__(detail)

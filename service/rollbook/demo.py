@@ -15,7 +15,7 @@ BLOWS_TOLD = 4
 
 
 class Fight(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`player` is the character that the player's link controls."""
+    """One fight of the demo. `player` is the character that the player's link controls."""
 
     name: str
     system: str

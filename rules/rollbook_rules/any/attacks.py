@@ -44,7 +44,7 @@ class Attack(rolls.Check, tag="any.attack"):
         self._admit(table, attacker, targets)
         attack = rolls.find(table, attacker, attacker.attacks, self.attack, "attack")
         texts = attack.damage, attack.critical_damage
-        usual, critical = [parse(text, attacker.value) if text else None for text in texts]
+        usual, critical = [parse(text, attacker.lookup()) if text else None for text in texts]
         blows = self._strike(table, attacker, attack, targets)
         # What follows hangs on the verdicts alone, so odds need follow each of those only once.
         table.in_turn(partial(_deal, attacker, attack, usual, critical), [blows], lambda state, _: None)
@@ -84,7 +84,8 @@ class Attack(rolls.Check, tag="any.attack"):
                 raise Invalid("invalid_request", f"{attack.name} has no roll to hit.", "attack")
             return [_announce(table, attacker, target, self.verdict or "hit") for target in targets]
         dice, modifiers = self.prepare(table, attacker, attack.to_hit, attack.under, "to_hit")
-        needs = [_needed(attacker, attack, target) for target in targets]
+        own = rolls.number_of(attack.needs, attacker) if attack.needs else 0
+        needs = [own + _defence(attack, target) for target in targets]
         blows = []
         for number, (target, needed) in enumerate(zip(targets, needs, strict=True), 1):
             read, by = partial(_verdict, attack, needed), _roller(attacker, [target])
@@ -95,12 +96,13 @@ class Attack(rolls.Check, tag="any.attack"):
         return blows
 
 
-def _needed(attacker: GenericCharacter, attack: NamedAttack, target: GenericCharacter) -> int:
-    defence = target.value(attack.against) if attack.against else 0
+def _defence(attack: NamedAttack, target: GenericCharacter) -> int:
+    lookup = target.lookup()
+    defence = lookup(attack.against) if attack.against else 0
     if defence is None:
         detail = f"{attack.name} is rolled against {attack.against}, and {target.name} has no such value."
         raise Invalid("unknown_value", detail, "targets")
-    return defence + (rolls.number_of(attack.needs, attacker) if attack.needs else 0)
+    return defence
 
 
 def _verdict(attack: NamedAttack, needed: int, total: int, natural: int) -> Verdict:
@@ -153,7 +155,10 @@ def _deal(
 
 
 def _roller(attacker: GenericCharacter, targets: list[GenericCharacter]) -> str:
-    """A roll that only hidden targets call for is theirs, since the attacker's would betray them."""
+    """Whose roll it is.
+
+    A roll that only hidden targets call for is theirs, since the attacker's would betray them.
+    """
     return targets[0].id if not attacker.hidden and all(target.hidden for target in targets) else attacker.id
 
 

@@ -2,15 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from rollbook_rules.any.sheet import MAX_VALUES, ExtraBar, GenericSheet, NamedAttack, NamedRoll
 from rollbook_rules.any.state import OWN_NUMBERS, GenericCharacter, GenericTable, Pool, key_of
 from rollbook_rules.dice.advantage import part
 from rollbook_rules.dice.notation import parse
+from rollbook_rules.dice.parser import Sheet
 from rollbook_rules.engine.sheets import from_sheet
+from rollbook_rules.engine.stored import StoredDecoder
 from rollbook_rules.refusal import Fault, Invalid, refuse_faults
+
+MOST_FAULTS = 20
 
 Faults = Iterator[tuple[str, str]]
 
@@ -32,8 +39,7 @@ def build(
         pools=tuple(_pool(bar, before.get(key_of(bar.name))) for bar in sheet.bars),
         approved=previous.approved if previous else table.is_gm,
     )
-    faults = [Fault(field=field, detail=detail) for field, detail in _faults(replace(built, effects=()))]
-    refuse_faults("invalid_sheet", faults[:20])
+    refuse_faults("invalid_sheet", _checked(encode(replace(built, id="", name="", effects=()))))
     return built
 
 
@@ -55,20 +61,28 @@ def _carried_over(value: int, was_full: int, full: int) -> int:
     return 0 if emptied else min(full, value + max(0, full - was_full))
 
 
+@lru_cache(maxsize=1)
+def _checked(character: bytes) -> list[Fault]:
+    """The first faults of a character, given as JSON so that a hundred copies are checked once."""
+    faults = _faults(StoredDecoder[GenericCharacter](GenericCharacter).decode(character))
+    return [Fault(field=field, detail=detail) for field, detail in islice(faults, MOST_FAULTS)]
+
+
 def _faults(character: GenericCharacter) -> Faults:
+    lookup = character.lookup()
     yield from _name_faults(character)
     for number, pool in enumerate(character.pools):
         if pool.maximum is not None and pool.value > pool.maximum:
             yield f"bars[{number}].value", f"{pool.name} is full at {pool.maximum}."
     if sum([pool.absorbs for pool in character.pools]) > 1:
         yield "bars", "Only one bar may absorb damage."
-    yield from _dice_faults(character, "initiative", "Initiative", character.initiative)
+    yield from _dice_faults(lookup, "initiative", "Initiative", character.initiative)
     for number, roll in enumerate(character.rolls):
-        yield from _entry_faults(character, f"rolls[{number}]", roll, ("dice", "needs"))
+        yield from _entry_faults(lookup, f"rolls[{number}]", roll, ("dice", "needs"))
     for number, attack in enumerate(character.attacks):
         path, dice = f"attacks[{number}]", ("to_hit", "needs", "damage", "critical_damage")
-        faults = list(_entry_faults(character, path, attack, dice))
-        yield from faults or [(f"{path}.{f}", f"{attack.name}: {why}") for f, why in _gaps(character, attack)]
+        faults = list(_entry_faults(lookup, path, attack, dice))
+        yield from faults or [(f"{path}.{f}", f"{attack.name}: {why}") for f, why in _gaps(lookup, attack)]
 
 
 def _name_faults(character: GenericCharacter) -> Faults:
@@ -88,25 +102,23 @@ def _name_faults(character: GenericCharacter) -> Faults:
 
 
 def _entry_faults(
-    character: GenericCharacter, path: str, entry: NamedRoll | NamedAttack, fields: tuple[str, ...]
+    lookup: Sheet, path: str, entry: NamedRoll | NamedAttack, fields: tuple[str, ...]
 ) -> Faults:
     for field in fields:
         yield from _dice_faults(
-            character, f"{path}.{field}", entry.name, getattr(entry, field), field != "needs"
+            lookup, f"{path}.{field}", entry.name, getattr(entry, field), field != "needs"
         )
 
 
-def _dice_faults(
-    character: GenericCharacter, field: str, name: str, text: str | None, may_roll: bool = True
-) -> Faults:
+def _dice_faults(lookup: Sheet, field: str, name: str, text: str | None, may_roll: bool = True) -> Faults:
     try:
-        if text and parse(text, character.value).has_dice and not may_roll:
+        if text and parse(text, lookup).has_dice and not may_roll:
             yield field, f"{name}: what a roll needs is a number, with no dice."
     except Invalid as refusal:
         yield field, f"{name}, in {text}: {refusal.detail}"
 
 
-def _gaps(character: GenericCharacter, attack: NamedAttack) -> Faults:
+def _gaps(lookup: Sheet, attack: NamedAttack) -> Faults:
     """What an attack has that would never count, and what it lacks."""
     if attack.to_hit is None:
         for field in ("against", "needs", "under", "half_on_miss", "critical_faces", "fumble_faces"):
@@ -117,7 +129,7 @@ def _gaps(character: GenericCharacter, attack: NamedAttack) -> Faults:
         yield "against", "say what to_hit is rolled against, or what it needs."
     if attack.half_on_miss and not attack.damage:
         yield "damage", "half_on_miss has no meaning without damage."
-    natural = part(parse(attack.to_hit, character.value)).natural
+    natural = part(parse(attack.to_hit, lookup)).natural
     for field in ("critical_faces", "fumble_faces"):
         if beyond := [n for n in getattr(attack, field) if not natural.root.low <= n <= natural.root.high]:
             yield field, f"{natural.name} never shows {beyond[0]}."

@@ -20,7 +20,7 @@ def health_of(character: GenericCharacter) -> Health:
 
 
 def wound(table: GenericTable, character: str, amount: int, by: str | None, absorbable: bool = True) -> None:
-    """A bar that absorbs damage takes what it can, and HP the rest, down to 0."""
+    """Record damage. A bar that absorbs damage takes what it can, and HP the rest, down to 0."""
     before = table.state.characters[character]
     buffers = [pool for pool in before.pools if pool.absorbs and pool.value and absorbable]
     absorbed = min(amount, buffers[0].value) if buffers else 0

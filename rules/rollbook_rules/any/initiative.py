@@ -16,7 +16,7 @@ def roll(table: GenericTable, character: GenericCharacter) -> int:
     """A sheet with no dice for it starts at 0, until its initiative is typed."""
     if character.initiative is None:
         return character.initiative_from_effects
-    dice, terms = parse(character.initiative, character.value), character.roll_modifiers("initiative")
+    dice, terms = parse(character.initiative, character.lookup()), character.roll_modifiers("initiative")
     return table.roll("initiative", dice, by=character.id, role=character.id, modifiers=terms)
 
 
@@ -28,7 +28,10 @@ class InitiativeTyped(Event, tag="any.initiative_typed"):
 
 
 class TurnsRestarted(Event, tag="any.turns_restarted"):
-    """Everyone but whoever has the turn is to act in the round, and nobody is due."""
+    """A fresh start to the first round.
+
+    Everyone but whoever has the turn is to act in the round, and nobody is due.
+    """
 
     def apply(self, state: GenericState) -> GenericState:
         encounter: TurnOrder = encounters.running(state)

@@ -34,8 +34,8 @@ class Check(Command):
         terms = roller.roll_modifiers(stat) + table.free(self.modifiers)
         modifiers = modifiers_of([(name, -value if under else value) for name, value in terms])
         if self.advantage == self.disadvantage:
-            return part(parse(dice, roller.value)), modifiers
-        return part(parse(dice, roller.value), "lower" if self.advantage == under else "higher"), modifiers
+            return part(parse(dice, roller.lookup())), modifiers
+        return part(parse(dice, roller.lookup()), "lower" if self.advantage == under else "higher"), modifiers
 
 
 def judge[T: Hashable](
@@ -89,7 +89,7 @@ def find[E: NamedRoll | NamedAttack](
 
 def number_of(text: str, character: GenericCharacter) -> int:
     """An expression with no dice."""
-    return parse(text, character.value).throw(never_roll)
+    return parse(text, character.lookup()).throw(never_roll)
 
 
 class MakeRoll(Check, tag="any.roll"):

@@ -8,7 +8,8 @@ from rollbook_rules.engine.descriptions import SheetSection, section
 
 
 def sections(character: GenericCharacter) -> Iterator[SheetSection]:
-    values = [(_label(name), character.value(name)) for name in character.values]
+    lookup = character.lookup()
+    values = [(_label(name), lookup(name)) for name in character.values]
     yield section("Values", [("Level", character.level), *values], figures=True)
     yield section("Attacks", [(attack.name, _attack(attack)) for attack in character.attacks])
     rolls = [(roll.name, _roll(roll.dice, roll)) for roll in character.rolls]

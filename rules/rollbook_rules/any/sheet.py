@@ -4,14 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollbook_rules.data import Amount, Data, Line, Name, Positive, Signed
+from rollbook_rules.data import Amount, Data, Formula, Name, Positive, Signed
 from rollbook_rules.engine.forms import Sheet, Tracks
 from rollbook_rules.engine.hints import PROMINENT, suggests
 
 MAX_VALUES = 200
 
 Faces = Annotated[tuple[Signed, ...], Meta(max_length=100)]
-Needs = Annotated[Line, Meta(description="A number, or a sum of the sheet's own values, such as `@dodge`.")]
+Needs = Annotated[Formula, Meta(description="A number, or one from the sheet, such as `@dodge`.")]
 Under = Annotated[bool, Meta(description="The total must be that number or less, not that or more.")]
 
 
@@ -28,7 +28,7 @@ class NamedRoll(Data, omit_defaults=True):
     """A skill, a save or any other roll. With `needs`, it succeeds or fails."""
 
     name: Name
-    dice: Annotated[Line, Meta(description="Such as `1d20+@dex` or `1d100`.")]
+    dice: Annotated[Formula, Meta(description="Such as `1d20+@dex` or `1d100`.")]
     needs: Needs | None = None
     under: Under = False
 
@@ -37,17 +37,17 @@ class NamedAttack(Data, omit_defaults=True):
     """An attack. Its `to_hit` must reach the target's value `against`, or `needs`, or the sum of the two."""
 
     name: Name
-    to_hit: Annotated[Line, Meta(description="Such as `1d20+@str`. With none, it always hits.")] | None = None
+    to_hit: Annotated[Formula, Meta(description="Such as `1d20+@str`. With none, it hits.")] | None = None
     against: (
         Annotated[Name, Meta(description="One of the target's values, such as `ac`."), suggests("values")]
         | None
     ) = None
     needs: Needs | None = None
     under: Under = False
-    damage: Annotated[Line, Meta(description="Such as `1d8+@str`.")] | None = None
+    damage: Annotated[Formula, Meta(description="Such as `1d8+@str`.")] | None = None
     half_on_miss: bool = False
     critical_faces: Annotated[Faces, Meta(description="Natural rolls that are a critical hit.")] = ()
-    critical_damage: Annotated[Line, Meta(description="Rolled in place of the damage.")] | None = None
+    critical_damage: Annotated[Formula, Meta(description="Rolled in place of the damage.")] | None = None
     fumble_faces: Annotated[Faces, Meta(description="Natural rolls that always miss.")] = ()
 
 
@@ -55,7 +55,7 @@ Values = Annotated[
     dict[Name, Signed | None],
     Meta(max_length=MAX_VALUES, description="Numbers by name, which dice can read as `@name`."),
 ]
-Initiative = Annotated[Line, Meta(description="Such as `1d20+@dex`. With none, it is typed in each fight.")]
+Initiative = Annotated[Formula, Meta(description="Such as `1d20+@dex`. With none, it is typed.")]
 
 
 class GenericSheet(Sheet):

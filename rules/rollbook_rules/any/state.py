@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rollbook_rules.any.sheet import GenericSheet, NamedAttack, NamedRoll
 from rollbook_rules.data import Data
+from rollbook_rules.dice.parser import Sheet
 from rollbook_rules.engine.secrecy import Own, Public
 from rollbook_rules.engine.state import Catalogue, HouseRules, PlayerBars, State
 from rollbook_rules.engine.table import Table
@@ -35,7 +36,10 @@ class Pool(Data):
 
 
 class GenericCharacter(Combatant):
-    """`pools` are its bars beside HP. A player's own sheet is not `approved` until the GM says so."""
+    """A character.
+
+    `pools` are its bars beside HP. A player's own sheet is not `approved` until the GM says so.
+    """
 
     hp: Own[int]
     max_hp: Own[int]
@@ -56,24 +60,21 @@ class GenericCharacter(Combatant):
     def initiative_from_effects(self) -> int:
         return sum([value for _, value in self.roll_modifiers("initiative")])
 
-    def value(self, name: str) -> int | None:
-        """One of its values, with effects; or else the number of a bar, or its level."""
-        key = key_of(name)
-        for written, number in self.values.items():
-            if key_of(written) == key:
-                return number + sum([value for _, value in self._modifiers(key)])
-        if key in OWN_NUMBERS:
-            own: int | None = getattr(self, key)
-            return own
-        return next((pool.value for pool in self.pools if key_of(pool.name) == key), None)
+    def lookup(self) -> Sheet:
+        """What gives any of its numbers by name: a value with its effects, a bar, or its level."""
+        values = {key_of(name): number for name, number in self.values.items()}
+        for stat, change in [pair for effect in self.effects for pair in effect.modifiers.items()]:
+            if key_of(stat) in values:
+                values[key_of(stat)] += change
+        own = {name: getattr(self, name) for name in OWN_NUMBERS}
+        numbers = own | {key_of(pool.name): pool.value for pool in self.pools} | values
+        return lambda name: numbers.get(key_of(name))
 
     def roll_modifiers(self, stat: str) -> list[tuple[str, int]]:
         """What effects add to one of the `ROLL_STATS`. If a value has that name, they add to it instead."""
-        return self._modifiers(stat) if self.effects and stat not in map(key_of, self.values) else []
-
-    def _modifiers(self, key: str) -> list[tuple[str, int]]:
-        terms = [(e.name, stat, value) for e in self.effects for stat, value in e.modifiers.items()]
-        return [(name, value) for name, stat, value in terms if key_of(stat) == key]
+        if not self.effects or stat in map(key_of, self.values):
+            return []
+        return [(e.name, n) for e in self.effects for name, n in e.modifiers.items() if key_of(name) == stat]
 
     def track_of(self, bar: str) -> str:
         return f"bars.{bar}"

@@ -61,7 +61,7 @@ class GenericGame(TurnBased[GenericCharacter, GenericState]):
             raise Invalid("above_maximum", f"{character.name}'s hp is full at {character.max_hp}.", "hp")
 
     def value(self, character: GenericCharacter, name: str) -> int | None:
-        return character.value(name)
+        return character.lookup()(name)
 
     def stats_of(self, character: GenericCharacter) -> Sequence[str]:
         return [*dict.fromkeys((*map(key_of, character.values), *ROLL_STATS))]
@@ -112,7 +112,7 @@ class GenericGame(TurnBased[GenericCharacter, GenericState]):
         for character in characters:
             rulings.require_approved(table, character)
             # An effect may have spoilt the dice, and no refusal may follow a roll.
-            parse(character.initiative or "0", character.value)
+            parse(character.initiative or "0", character.lookup())
         super().joined(table, characters)
 
     def roll_initiative(self, table: GenericTable, character: GenericCharacter) -> int:

@@ -41,7 +41,9 @@ class Term(Data, omit_defaults=True):
 
 
 class Breakdown(Data):
-    """`typed` is the text as it was sent, and `working` the expression with the faces written in.
+    """One throw of an expression.
+
+    `typed` is the text as it was sent, and `working` the expression with the faces written in.
 
     `terms` are in the order that they were thrown.
     """

@@ -20,7 +20,10 @@ def too_costly(field: str) -> Invalid:
 
 
 class Budget:
-    """Work is paid for before it is done. It counts steps, so the answer never depends on the machine."""
+    """The work that odds may still do.
+
+    Work is paid for before it is done. It counts steps, so the answer never depends on the machine.
+    """
 
     def __init__(self, field: str = "dice") -> None:
         self._left = float(BUDGET)
@@ -33,7 +36,10 @@ class Budget:
 
 
 class Reckoner:
-    """Chances of `negligible` or less are left out of every result."""
+    """Arithmetic on distributions, within a budget.
+
+    Chances of `negligible` or less are left out of every result.
+    """
 
     def __init__(self, budget: Budget, negligible: float = 0.0) -> None:
         self.budget = budget

@@ -40,7 +40,10 @@ class Distribution(Data):
 
 
 def distribution(expression: Expression) -> Distribution:
-    """Raises `Invalid` with the code `too_costly` if the work would take too long."""
+    """The distribution of an expression's total.
+
+    Raises `Invalid` with the code `too_costly` if the work would take too long.
+    """
     budget = Budget()
     return summarise(*_expression_chances(expression, budget), budget)
 

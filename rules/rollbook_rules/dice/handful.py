@@ -14,7 +14,10 @@ SPREAD = 8
 
 
 class Handful(Node):
-    """All the dice are drawn first. Each step then goes through them in order, and the selector is last."""
+    """A number of like dice, with their modifiers.
+
+    All the dice are drawn first. Each step then goes through them in order, and the selector is last.
+    """
 
     number: Node
     die: Flat | Drip

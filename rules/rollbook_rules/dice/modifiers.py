@@ -57,7 +57,7 @@ FUDGE_DIE = Flat(FUDGE, 1 + offset(FUDGE), FUDGE + offset(FUDGE))
 
 
 class Condition(NamedTuple):
-    """`comparison` is `=`, `<=` or `>=`."""
+    """A test of one face. `comparison` is `=`, `<=` or `>=`."""
 
     comparison: str
     number: int
@@ -125,7 +125,7 @@ class Redraw(Part):
 
 
 class Clamp(Part):
-    """`word` is `min` or `max`."""
+    """A floor or a ceiling for each die. `word` is `min` or `max`."""
 
     word: str
     limit: int

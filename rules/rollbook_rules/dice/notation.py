@@ -67,7 +67,9 @@ class Expression(Part):
 
 
 def parse(text: str, sheet: Sheet | None = None) -> Expression:
-    """`sheet` binds each `@name`; without one they are refused.
+    """The expression that the text spells.
+
+    `sheet` binds each `@name`; without one they are refused.
 
     Raises `Invalid` with the code `bad_dice`, a `position` in the text, and `suggestions`.
     """

@@ -47,7 +47,10 @@ class Mistake(Exception):
 
 
 def bad_dice(detail: str, position: int, suggestions: Iterable[str] = ()) -> Invalid:
-    """`position` counts characters from 0. Each suggestion is the whole text, rewritten."""
+    """The refusal of a text that is not dice.
+
+    `position` counts characters from 0. Each suggestion is the whole text, rewritten.
+    """
     rewrites = list(dict.fromkeys(suggestion.strip() for suggestion in suggestions))
     if rewrites:
         detail += f" Try: {' or '.join(rewrites)}"
@@ -55,7 +58,7 @@ def bad_dice(detail: str, position: int, suggestions: Iterable[str] = ()) -> Inv
 
 
 def scan(text: str) -> list[str]:
-    """A handful of dice is one token, with its modifiers. The last token is `END`."""
+    """The tokens of a text. A handful of dice is one token, with its modifiers. The last token is `END`."""
     tokens: list[str] = _TOKEN.findall(text)
     tokens.append(END)
     return tokens

@@ -41,7 +41,10 @@ Match = re.Match[str]
 
 
 def read_term(token: str, number: Node | None = None) -> Handful:
-    """`number` is the number of dice, if brackets before the token gave it."""
+    """The handful of dice that a token spells.
+
+    `number` is the number of dice, if brackets before the token gave it.
+    """
     token = token.lower()
     head = _HEAD.match(token)
     assert head

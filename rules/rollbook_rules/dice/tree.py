@@ -33,7 +33,10 @@ FUNCTIONS: dict[str, Callable[[Value], Value]] = {
 
 
 class Node(Part):
-    """Its value lies from `low` to `high`. `draws` is the number of faces to allow for."""
+    """One part of an expression.
+
+    Its value lies from `low` to `high`. `draws` is the number of faces to allow for.
+    """
 
     low: Value
     high: Value

@@ -20,7 +20,10 @@ BLOWS: tuple[Verdict, ...] = ("miss", "hit", "critical")
 
 
 class Narration(NamedTuple):
-    """`text` tells everything, `prose` all but the rolls, and `summary` the story in one line."""
+    """An action in words.
+
+    `text` tells everything, `prose` all but the rolls, and `summary` the story in one line.
+    """
 
     text: str
     prose: str

@@ -61,7 +61,7 @@ class _Tracked(Event):
 
 
 class Wounded(_Tracked, tag="wounded"):
-    """`tracks` holds the character's numbers afterwards."""
+    """Damage taken. `tracks` holds the character's numbers afterwards."""
 
     where: Own[str | None] = None
 
@@ -71,7 +71,7 @@ class Wounded(_Tracked, tag="wounded"):
 
 
 class Healed(_Tracked, tag="healed"):
-    """`tracks` holds the character's numbers afterwards."""
+    """Health regained. `tracks` holds the character's numbers afterwards."""
 
     wording = "{character} heals {amount}."
     shows_afterwards = True

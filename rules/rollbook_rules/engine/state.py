@@ -76,7 +76,9 @@ class Character(Data):
 
 
 class Encounter(Data):
-    """`id` is the seq of the action that started it.
+    """A fight.
+
+    `id` is the seq of the action that started it.
 
     `secrets` has the combatants whose initiative or declaration was made in secret.
     """
@@ -101,11 +103,17 @@ class HouseRules(Data):
 
 
 class Catalogue(Data):
-    """Each field is a shelf: a tuple of things with a `name`. Each game has a shelf of `templates`."""
+    """The things that a sheet can name.
+
+    Each field is a shelf: a tuple of things with a `name`. Each game has a shelf of `templates`.
+    """
 
 
 class State[C: Character, E: Encounter, H: HouseRules, K: Catalogue](Data):
-    """`catalogue` holds what the session has defined, without what ships with the game."""
+    """All that the events of a session fold to.
+
+    `catalogue` holds what the session has defined, without what ships with the game.
+    """
 
     characters: dict[str, C] = {}
     encounter: Public[E | None] = None

@@ -33,10 +33,12 @@ UNNAMED = "modifier"
 
 
 class Rolled(Event, tag="rolled"):
-    """`opposed` holds the modifiers that come from the numbers of the character `against`.
+    """One roll.
 
-    `entered` marks physical dice, and `late` dice first rolled when history was revised.
-    Only dice that were written in notation give a `breakdown`.
+    `opposed` holds the modifiers that come from the numbers of the character `against`.
+
+    `entered` marks physical dice, and `late` dice first rolled when history was revised. Only dice that were
+    written in notation give a `breakdown`.
     """
 
     character: Own[Subject | None]

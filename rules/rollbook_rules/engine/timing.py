@@ -4,7 +4,10 @@ from typing import Any, NamedTuple
 
 
 class Place(NamedTuple):
-    """`phase` is the game's own account of the turn or the step. The `present` is where play will go on."""
+    """A point in an encounter.
+
+    `phase` is the game's own account of the turn or the step. The `present` is where play will go on.
+    """
 
     encounter: int | None = None
     round: int | None = None

@@ -80,7 +80,10 @@ class _Known(NamedTuple):
 
 
 def odds(system: AnySystem, state: AnyState, actor: Actor, slot: int, command: Command) -> Odds:
-    """Raises what the rules would; then `no_odds`, if they are not the actor's to know, or `too_costly`."""
+    """The chances of a command.
+
+    Raises what the rules would; then `no_odds`, if they are not the actor's to know, or `too_costly`.
+    """
     command = replace(command, faces=None).resolved(state, actor.role != "gm")
     table: AnyTable = Table(system, state, actor, slot, Dice(never_roll))
     try:

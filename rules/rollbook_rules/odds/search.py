@@ -49,7 +49,7 @@ class Branch(NamedTuple):
 
 
 class _Stopped(Exception):
-    """The rest of the command is for later stages."""
+    """The end of a stage. The rest of the command is for later stages."""
 
     def __init__(self, rest: Rest) -> None:
         self.rest = rest
@@ -60,7 +60,9 @@ class _Abandoned(Exception):
 
 
 class Search:
-    """Follows the likeliest branches first, while it has `steps` left. It is `exact` if it missed none.
+    """A walk through the ways that a command can go.
+
+    It follows the likeliest branches first, while it has `steps` left. It is `exact` if it missed none.
 
     `stages` lists each stage after all those that lead to it.
     """
@@ -124,7 +126,10 @@ class Search:
 
 
 class _Supposing(Table[Any, Any]):
-    """Repeats a branch's throws, and then takes the likeliest outcome of each, leaving the rest for later."""
+    """A table whose dice are supposed.
+
+    It repeats a branch's throws, and then takes the likeliest outcome of each, leaving the rest for later.
+    """
 
     def __init__(self, search: Search, branch: Branch) -> None:
         setting = search.setting

@@ -22,7 +22,10 @@ from rollbook_rules.refusal import Illegal, Invalid
 
 
 class AttemptsSpent(Event, tag="phil.attempts_spent"):
-    """`left` is what remains of the level's attempts, if anything does."""
+    """The use of some of a level's attempts.
+
+    `left` is what remains of the level's attempts, if anything does.
+    """
 
     character: Own[Subject]
     level: Own[int]

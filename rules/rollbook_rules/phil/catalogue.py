@@ -10,7 +10,7 @@ from rollbook_rules.shared.catalogue import Shelf
 
 
 class PhilCatalogue(Catalogue):
-    """Players see every shelf but the templates."""
+    """The game's gear, skills, spells and templates. Players see every shelf but the templates."""
 
     templates: Shelf[PhilSheet] = ()
     skills: Public[Shelf[SkillEntry]] = ()

@@ -42,7 +42,10 @@ class Advance(Data):
 
 
 class PhilCharacter(Combatant):
-    """`ready` names the weapon in hand, and `tp_due` counts the levels whose TP the GM has yet to give."""
+    """A character.
+
+    `ready` names the weapon in hand, and `tp_due` counts the levels whose TP the GM has yet to give.
+    """
 
     level: Own[int] = 1
     hp: Own[int] = 0

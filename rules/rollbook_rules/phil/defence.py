@@ -13,7 +13,7 @@ ShieldChoice = Literal["parry", "decline"]
 
 
 class ParrySpent(Event, tag="phil.parry_spent"):
-    """`parries` counts the character's defence rolls this round."""
+    """The use of a defence roll. `parries` counts the character's defence rolls this round."""
 
     character: Own[Subject]
     parries: Own[int]

@@ -17,7 +17,7 @@ StyleBonus = Annotated[
 
 
 class Item(Data, omit_defaults=True):
-    """Weight, cost and notes are only recorded."""
+    """A piece of gear. Weight, cost and notes are only recorded."""
 
     name: Name
     at: Annotated[Bonus, Meta(description="Added to AT: a penalty is negative.")] = 0

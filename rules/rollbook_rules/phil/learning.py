@@ -41,7 +41,7 @@ def completed(table: PhilTable, written: Skill, field: str) -> Skill:
 
 
 def check_approval(table: PhilTable, skill: Skill) -> None:
-    """A player may make up a skill, but not its terms."""
+    """Refuse a skill whose terms a player has set. A player may make up a skill, but not its terms."""
     if table.is_gm:
         return
     entry = listed(table, skill.name)

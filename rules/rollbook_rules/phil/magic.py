@@ -166,7 +166,10 @@ class Cast(SkillRoll, tag="phil.cast"):
                 working.lay_on(table, target, self._roller([target]), role)
 
     def _roller(self, targets: list[PhilCharacter]) -> str:
-        """A roll that only hidden targets call for is theirs, since the caster's would betray them."""
+        """Whose roll it is.
+
+        A roll that only hidden targets call for is theirs, since the caster's would betray them.
+        """
         return targets[0].id if all(target.hidden for target in targets) else self.caster
 
 

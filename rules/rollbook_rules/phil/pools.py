@@ -33,13 +33,13 @@ class _Pooled(Event):
 
 
 class Spent(_Pooled, tag="phil.spent"):
-    """`pool` is mana or TP."""
+    """Mana or TP spent. `pool` says which."""
 
     wording = "{character} spends {amount} {pool}[ on {reason}]."
 
 
 class Restored(_Pooled, tag="phil.restored"):
-    """`pool` is mana or TP."""
+    """Mana or TP regained. `pool` says which."""
 
     wording = "{character} regains {amount} {pool}[ from {reason}]."
 

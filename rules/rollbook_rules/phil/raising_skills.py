@@ -21,7 +21,7 @@ Side = Literal["at", "pa"]
 
 
 class SkillAttempt(Data, omit_defaults=True):
-    """`kind` and `attributes` describe a new skill that the catalogue lacks."""
+    """One attempt to raise a skill. `kind` and `attributes` describe a new skill that the catalogue lacks."""
 
     name: Annotated[Name, suggests("skills")]
     to: Annotated[Side, Meta(description="Where a weapon skill's new rank goes.")] | None = None

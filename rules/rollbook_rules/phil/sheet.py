@@ -29,7 +29,10 @@ class StatLine(Data):
 
 
 class PhilSheet(Sheet):
-    """A skill, a piece of gear or a spell is a name in the catalogue, or is written out in full."""
+    """A character's sheet.
+
+    A skill, a piece of gear or a spell is a name in the catalogue, or is written out in full.
+    """
 
     attributes: Annotated[
         Scores, Meta(description="From -5 to +10. One that is left out is 0."), PROMINENT

@@ -33,7 +33,10 @@ class Formula(Scaled):
 
 
 class Lasts(Span):
-    """It ends with the first of its limits. With none, it lasts until the GM removes it."""
+    """How long a spell's effect lasts.
+
+    It ends with the first of its limits. With none, it lasts until the GM removes it.
+    """
 
     turns: Annotated[int, Meta(ge=0, le=1000, description="Turns of its bearer's.")] = 0
     encounter: bool = False

@@ -36,7 +36,7 @@ class PhilHouseRules(HouseRules):
 
 
 class PhilEncounter(TurnOrder):
-    """`parries` counts the defence rolls made this round."""
+    """An encounter. `parries` counts the defence rolls made this round."""
 
     parries: dict[str, int] = {}
 

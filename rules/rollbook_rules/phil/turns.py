@@ -15,7 +15,10 @@ KeepTurn = Annotated[bool, for_gm("do not end the turn afterwards.")]
 def require_turn(
     table: PhilTable, actor: PhilCharacter, targets: Sequence[str] = (), keep_turn: bool = False
 ) -> None:
-    """The downed do not act. Turn order binds players, and the GM may act out of turn."""
+    """Refuse a move that is not the actor's to make now.
+
+    The downed do not act. Turn order binds players, and the GM may act out of turn.
+    """
     if keep_turn:
         table.reserve_for_gm("keep the turn after an attack or a spell")
     require_standing(table, actor)

@@ -14,14 +14,20 @@ from rollbook_rules.turns.state import TurnOrderView
 
 
 class Unspent(Data):
-    """Over every level. Before a level's attribute rolls, its skill attempts follow today's wisdom."""
+    """The attempts that are left to spend, over every level.
+
+    Before a level's attribute rolls, its skill attempts follow today's wisdom.
+    """
 
     attribute_attempts: int
     skill_attempts: int
 
 
 class PhilDerived(Derived):
-    """Ratings include gear, wounds and effects. `defence` is PA and size, and `next_level` the XP for it."""
+    """A character's ratings.
+
+    They include gear, wounds and effects. `defence` is PA and size, and `next_level` the XP for it.
+    """
 
     max_hp: Own[int]
     dead_at: Own[int]
@@ -37,7 +43,10 @@ class PhilDerived(Derived):
 
 
 class PhilEncounterView(TurnOrderView):
-    """`parries` counts the defence rolls made this round. Players get the numbers of open characters only."""
+    """An encounter.
+
+    `parries` counts the defence rolls made this round. Players get the numbers of open characters only.
+    """
 
     parries: Public[dict[str, int]]
 

@@ -38,7 +38,10 @@ class StepBegan(Event, tag="rip.step_began"):
 
 
 class Acted(Event, tag="rip.acted"):
-    """`doing` is the combatant's round afterwards, or null outside an encounter."""
+    """A change to what a combatant has done with the round.
+
+    `doing` is the combatant's round afterwards, or null outside an encounter.
+    """
 
     character: Public[Subject]
     doing: Doing | None

@@ -77,7 +77,7 @@ class Deadlines(Data):
 
 
 class Creature(Character):
-    """`mending` is natural healing short of a whole point, in thirtieths."""
+    """A character or a monster. `mending` is natural healing short of a whole point, in thirtieths."""
 
     abilities: Own[dict[str, int]]
     skills: Own[dict[str, int]]

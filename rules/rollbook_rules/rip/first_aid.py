@@ -39,7 +39,7 @@ class BandageFailed(Event, tag="rip.bandage_failed"):
 
 
 class Treated(Event, tag="rip.treated"):
-    """`gain` is what this roll adds to the day's best."""
+    """A healer's roll. `gain` is what this roll adds to the day's best."""
 
     character: Public[Subject]
     healer: Public[Who]

@@ -23,7 +23,7 @@ QUESTIONS: dict[Matter, str] = {
 
 
 class Flagged(Event, tag="rip.flagged"):
-    """Only the GM sees it, and play goes on without an answer."""
+    """A question for the GM. Only the GM sees it, and play goes on without an answer."""
 
     character: Subject
     matter: Matter

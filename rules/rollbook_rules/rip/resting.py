@@ -56,7 +56,7 @@ class Rested(Event, tag="rip.rested"):
 
 
 def is_resting(state: RipState, creature: Creature) -> bool:
-    """A fight or an open wound is no rest."""
+    """Whether the creature is at rest. A fight or an open wound is no rest."""
     if creature.rest is None or creature.dead or creature.animated:
         return False
     return not wounds.is_bleeding(creature) and doing_of(state, creature.id) is None

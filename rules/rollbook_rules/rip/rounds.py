@@ -29,7 +29,10 @@ class SpellsPaused(Event, tag="rip.spells_paused"):
 
 
 class SpellsOrdered(Event, tag="rip.spells_ordered"):
-    """For the GM alone: that a caster had to roll at all would tell of a hidden one."""
+    """The order in which the round's spells take effect.
+
+    For the GM alone: that a caster had to roll at all would tell of a hidden one.
+    """
 
     order: tuple[str, ...]
     faces: dict[str, tuple[int, ...]]
@@ -58,7 +61,7 @@ def phase(state: RipState) -> Step:
 
 
 def catch_up(table: RipTable, until: Place) -> None:
-    """Only a command that ends the round takes play into the next."""
+    """Go on to the step of the place. Only a command that ends the round takes play into the next."""
     while (fight := _fight(table)).round == until.round and fight.step < until.phase.step:
         if fight.step == SPELLS and not _complete_spells(table, _casters(table)):
             return
@@ -205,7 +208,10 @@ class NextStep(_Advance, tag="rip.next_step"):
 
 
 def leave(table: RipTable, character: str) -> None:
-    """A leaver loses what it had begun. What it has done stays done, should it come back this round."""
+    """Take a combatant out of the round.
+
+    A leaver loses what it had begun. What it has done stays done, should it come back this round.
+    """
     reactions.call_off(table, character)
     doing = doing_of(table.state, character)
     if doing and doing.action in SLOW:

@@ -60,7 +60,7 @@ class Harm(Command, tag="rip.harm"):
 
 
 class ItemBroke(Event, tag="rip.item_broke"):
-    """`weapon` is null for the shield."""
+    """The loss of a weapon or a shield. `weapon` is null for the shield."""
 
     character: Public[Subject]
     weapon: Own[str | None]

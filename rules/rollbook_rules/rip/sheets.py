@@ -32,7 +32,10 @@ class RipTracks(Tracks):
 
 
 class RipDerived(Derived):
-    """`move` and `run` are metres a round. `defences` has no parry if there is nothing to parry with."""
+    """A creature's ratings.
+
+    `move` and `run` are metres a round. `defences` has no parry if there is nothing to parry with.
+    """
 
     wound_level: Own[wounds.WoundLevel]
     thresholds: Own[dict[str, int]]

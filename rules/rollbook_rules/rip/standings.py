@@ -28,7 +28,10 @@ STATUS: dict[Action, str] = {
 
 
 class Standing(Data):
-    """`may` is what the round still leaves open, and `doing` the spell or item that is under way."""
+    """One combatant's part in the round.
+
+    `may` is what the round still leaves open, and `doing` the spell or item that is under way.
+    """
 
     character: Public[Subject]
     status: Public[str]

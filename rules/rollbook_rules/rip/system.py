@@ -124,7 +124,7 @@ class Rip(RuleSystem[Creature, RipState, RipTable]):
     def conceal(
         self, state: RipState, revised: RipState | None = None, secret_slots: Container[int] = ()
     ) -> RipState:
-        """An attack that was made in secret waits without its attacker."""
+        """The state without its secrets. An attack that was made in secret waits without its attacker."""
         attacks = (*state.waiting_attacks, *(revised.waiting_attacks if revised else ()))
         if not (secret := {a.id for a in attacks if a.visibility != "public" or a.slot in secret_slots}):
             return state

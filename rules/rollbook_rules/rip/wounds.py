@@ -88,7 +88,10 @@ class WoundsOpened(Event, tag="rip.wounds_opened"):
 
 
 class ActionRuined(Acted, tag="rip.action_ruined"):
-    """Players are not told `what`, since it may have been declared in secret."""
+    """The loss of a spell or of the use of an item.
+
+    Players are not told `what`, since it may have been declared in secret.
+    """
 
     what: Literal["spell", "item use"]
 

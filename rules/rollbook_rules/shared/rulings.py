@@ -19,7 +19,7 @@ class ReasonGiven(Event, tag="reason_given"):
 
 
 def give_reason(table: AnyTable, reason: str | None) -> None:
-    """Only the GM ever sees it."""
+    """Record why, if a reason is given. Only the GM ever sees it."""
     if reason:
         table.record(ReasonGiven(reason=reason))
 

@@ -113,7 +113,10 @@ def leaving(table: AnyTable, leaver: Combatant) -> None:
 
 
 def shown_turn(state: AnyState, public: bool) -> str | None:
-    """The GM is shown who is due first. For players the turn is with the next whom they can see."""
+    """Whose turn a viewer is told that it is.
+
+    The GM is shown who is due first. For players the turn is with the next whom they can see.
+    """
     encounter: TurnOrder | None = state.encounter
     if encounter is None or (turn := encounter.turn) is None:
         return None

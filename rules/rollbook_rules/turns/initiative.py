@@ -31,7 +31,10 @@ class InitiativeSet(Event):
 
 
 class OrderChanged(Event):
-    """Recorded only when players can see a difference, since it would otherwise betray a hidden combatant."""
+    """A new order of play.
+
+    It is recorded only when players can see a difference, since it would otherwise betray a hidden combatant.
+    """
 
     order: Public[tuple[Who, ...]]
 

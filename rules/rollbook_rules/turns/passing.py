@@ -87,7 +87,10 @@ def phase(state: AnyState) -> Turn:
 
 
 def takes_turns(state: AnyState, combatant: str) -> bool:
-    """The turn goes past the hidden and the downed, unless that would leave it nobody to go to."""
+    """Whether the turn stops at a combatant.
+
+    The turn goes past the hidden and the downed, unless that would leave it nobody to go to.
+    """
 
     def obstacles(who: str) -> tuple[bool, bool]:
         return state.characters[who].hidden, state.characters[who].is_down
@@ -206,7 +209,10 @@ def _go_past(table: AnyTable, who: str, along: Sequence[str]) -> None:
 
 
 def _end_round(table: AnyTable, queue: Sequence[str], last: str | None, along: Sequence[str]) -> None:
-    """A turn that is still due lapses, unless the round's last move is what pre-empted it."""
+    """End the round, and order the next.
+
+    A turn that is still due lapses, unless the round's last move is what pre-empted it.
+    """
     encounter: TurnOrder = running(table.state)
     before = encounter.order[: encounter.order.index(last)] if last and encounter.due else ()
     spared = {*takewhile(lambda who: not takes_turns(table.state, who), reversed(before))}

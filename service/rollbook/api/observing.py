@@ -58,7 +58,7 @@ class Observed:
         return None
 
     def _name(self, scope: Scope) -> str:
-        """A proxy's id is kept, so that its log and this one can be joined."""
+        """The request's id. A proxy's id is kept, so that its log and this one can be joined."""
         for header, value in scope["headers"]:
             if header == HEADER and GIVEN_ID.fullmatch(value):
                 return str(value, "ascii")

@@ -53,7 +53,9 @@ class CharacterView(TypedDict):
 
 
 class Encounter(TypedDict):
-    """`id` is the seq of the action that started it.
+    """A fight.
+
+    `id` is the seq of the action that started it.
 
     `secrets` has the combatants whose initiative or declaration was made in secret.
     """

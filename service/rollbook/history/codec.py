@@ -51,7 +51,7 @@ _policy = Decoder(VisibilityPolicy).decode
 
 
 class Codec:
-    """`any_request` and `any_event` are the game's unions, with the revisions added."""
+    """One game's decoders. `any_request` and `any_event` are the game's unions, with the revisions added."""
 
     def __init__(self, system: AnySystem) -> None:
         vocabulary = vocabulary_of(system)

@@ -21,7 +21,10 @@ MAX_QUOTED = 2000
 
 
 def clearance_for(action: Action, viewer: Viewer) -> Audience:
-    """A revision is private to whoever's private roll it changed."""
+    """The narrowest audience of an action that the viewer belongs to.
+
+    A revision is private to whoever's private roll it changed.
+    """
     private = [viewer.clearance(v.policy) for v in action.revised if v.news is Audience.PRIVATE]
     return max(viewer.clearance(as_read(action, action.version, viewer).policy), *private, Audience.PUBLIC)
 

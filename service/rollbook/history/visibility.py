@@ -111,7 +111,7 @@ def added_restrictions(before: VisibilityPolicy, after: VisibilityPolicy) -> Vis
 
 
 def narrowed(version: Version, later: VisibilityPolicy | None) -> Version:
-    """A version as it is read once its slot has a `later` screen: with the stricter audience of the two."""
+    """A version as it is read once its slot has a `later` policy: with the stricter audience of the two."""
     own = version.policy
     if later is None or later == own:
         return version

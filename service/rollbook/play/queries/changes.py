@@ -21,7 +21,10 @@ DRAWN = {"bars", "severity"}
 
 
 class Change(Data):
-    """`before` and `after` hold the fields that differ. One is null when the character comes or goes."""
+    """One action's change to a character.
+
+    `before` and `after` hold the fields that differ. One is null when the character comes or goes.
+    """
 
     seq: int
     at: datetime
