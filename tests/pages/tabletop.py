@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.pages.scenes import link
+from tests.pages.scenes import health, link
 
 DIE_PROMPTS = "status of 422.*/actions"
 """The service asks for each physical die by refusing the move without it."""
@@ -14,6 +14,17 @@ async def sit(visitor, seat, width=1400, height=900, **options):
     page = await visitor.open(link("table", seat), width, height, **options)
     await ready(page)
     return page
+
+
+async def overlay_of(visitor, gm):
+    return await visitor.open(
+        link("overlay", gm.invite("spectator"), pace=20, widgets="party,foes,order,rolls")
+    )
+
+
+async def both_show(pages, character, figures):
+    for page in pages:
+        await expect(health(page, character)).to_have_text(figures)
 
 
 async def ready(page):
@@ -62,11 +73,32 @@ async def add_to(form, name, *words):
         await form.page.keyboard.press("Tab")
 
 
+async def fill(form, **values):
+    """Type into the fields with these captions, where `to_hit` stands for "To hit"."""
+    for name, value in values.items():
+        await field(form, name if name.isupper() else name.replace("_", " ").capitalize()).fill(str(value))
+
+
+async def add_item(form, name, /, **values):
+    """One more entry in a list of objects. Returns the entry."""
+    await button(form, f"Add to {name}").click()
+    item = form.get_by_role("group", name=name, exact=True).locator(".item").last
+    await fill(item, **values)
+    return item
+
+
 async def aim(page, attacker, move, target=None):
     await page.locator(f'.card[data-key="{attacker}"]').click()
     await button(page.locator("#stage"), move).click()
     if target:
         await page.locator(f'.target[data-key="{target}"]').click()
+
+
+async def enter(page, *faces):
+    """Answer the first prompt for a die with all the faces."""
+    await page.get_by_label("Face", exact=True).fill(" ".join(map(str, faces)))
+    await page.keyboard.press("Enter")
+    await dialogs_close(page)
 
 
 async def throw(page, *faces):

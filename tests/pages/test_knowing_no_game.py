@@ -8,7 +8,7 @@ import pytest
 from msgspec import Struct
 
 import rollbook.api.app
-from rollbook_rules.registry import SYSTEMS
+from rollbook.games import GAMES
 
 WEB = Path(rollbook.__file__).parent / "web"
 FILES = sorted(path for path in WEB.rglob("*") if path.suffix in {".js", ".ts", ".html", ".css"})
@@ -46,7 +46,7 @@ def words_of(kinds):
 
 def particular_words():
     """Whatever a game's package declares, and nothing else in Rollbook does."""
-    packages = tuple(f"{type(system).__module__.rpartition('.')[0]}." for system in SYSTEMS.values())
+    packages = tuple(f"{type(system).__module__.rpartition('.')[0]}." for system in GAMES.values())
     kinds = set(subclasses(Struct))
     own = {kind for kind in kinds if kind.__module__.startswith(packages)}
     # A form is declared among the shared commands, and filled with a game's fields.
@@ -67,11 +67,11 @@ def test_no_script_uses_a_field_a_command_or_an_event_of_one_game():
     assert {str(path): words & forbidden for path, words in used.items() if words & forbidden} == {}
 
 
-@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+@pytest.mark.parametrize("system", GAMES.values(), ids=GAMES)
 def test_no_file_names_a_game(system):
     name = re.escape(system.name)
-    # An everyday word names a game only in quotes, or before a tag.
-    word = rf"""["'`]{name}["'`]|\b{name}\.\w""" if system.name == "any" else rf"(?i:\b{name}\b)"
+    # An everyday word names a game only in quotes, or before a tag. An input's `step` may be "any".
+    word = rf"""(?<!step: )["'`]{name}["'`]|\b{name}\.\w""" if system.name == "any" else rf"(?i:\b{name}\b)"
     naming = re.compile(f"{word}|{re.escape(system.title)}")
     assert [path.name for path in FILES if naming.search(path.read_text())] == []
 

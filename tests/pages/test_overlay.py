@@ -238,7 +238,7 @@ async def test_a_crowd_with_long_names_fits_the_screen(visitor, phil, size):
     await assert_it_fits_once_it_shows(page, ".award")
 
 
-@pytest.mark.parametrize("system", ["phil", "rip"])
+@pytest.mark.parametrize("system", ["phil", "rip", "any"])
 async def test_a_random_game_never_garbles_the_screen(visitor, server, system):
     gm = random_game(server, system)
     page = await on_air(visitor, gm)

@@ -174,7 +174,7 @@ async def test_it_is_accessible_and_fits_the_window(visitor, gm, width):
     assert await page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.parametrize("system", ["phil", "rip"])
+@pytest.mark.parametrize("system", ["phil", "rip", "any"])
 async def test_a_random_game_never_garbles_the_page(visitor, server, system):
     page = await replay(visitor, random_game(server, system))
     screens = await page.get_by_label("Position").evaluate("""async (slider) => {

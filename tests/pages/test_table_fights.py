@@ -2,16 +2,18 @@
 
 from playwright.async_api import expect
 
-from tests.pages.scenes import BLOW, card, health, link, tavern
+from tests.pages.scenes import BLOW, card, health, tavern
 from tests.pages.tabletop import (
     DIE_PROMPTS,
     REFUSED_PREVIEWS,
     add_to,
     aim,
+    both_show,
     button,
     entry,
     field,
     open_command,
+    overlay_of,
     ready,
     sit,
     submit,
@@ -20,17 +22,6 @@ from tests.pages.tabletop import (
 )
 from tests.rules.phil import book
 from tests.servers import Server
-
-
-async def overlay_of(visitor, gm):
-    return await visitor.open(
-        link("overlay", gm.invite("spectator"), pace=20, widgets="party,foes,order,rolls")
-    )
-
-
-async def both_show(pages, character, figures):
-    for page in pages:
-        await expect(health(page, character)).to_have_text(figures)
 
 
 async def test_the_rule_books_round_is_played_at_the_table(visitor, phil):

@@ -57,7 +57,7 @@ def meaning(system, commands):
     return msgspec.convert(commands, list[codec_of(SHIPPED[system]).any_request])
 
 
-@pytest.mark.parametrize("system", ["phil", "rip"])
+@pytest.mark.parametrize("system", ["phil", "rip", "any"])
 async def test_every_command_has_a_form_that_gives_back_what_it_was_given(visitor, server, system):
     visitor.excuse(REFUSED_PREVIEWS)
     gm = random_game(server, system)

@@ -11,6 +11,8 @@ from rollbook_rules.engine.hints import PROMINENT, suggests
 MAX_VALUES = 200
 
 Faces = Annotated[tuple[Signed, ...], Meta(max_length=100)]
+ToHit = Annotated[Formula, Meta(description="Such as `1d20+@str`. With none, it hits.")]
+Against = Annotated[Name, Meta(description="One of the target's values, such as `ac`.")]
 Needs = Annotated[Formula, Meta(description="A number, or one from the sheet, such as `@dodge`.")]
 Under = Annotated[bool, Meta(description="The total must be that number or less, not that or more.")]
 
@@ -37,14 +39,11 @@ class NamedAttack(Data, omit_defaults=True):
     """An attack. Its `to_hit` must reach the target's value `against`, or `needs`, or the sum of the two."""
 
     name: Name
-    to_hit: Annotated[Formula, Meta(description="Such as `1d20+@str`. With none, it hits.")] | None = None
-    against: (
-        Annotated[Name, Meta(description="One of the target's values, such as `ac`."), suggests("values")]
-        | None
-    ) = None
-    needs: Needs | None = None
-    under: Under = False
-    damage: Annotated[Formula, Meta(description="Such as `1d8+@str`.")] | None = None
+    to_hit: Annotated[ToHit, PROMINENT] | None = None
+    against: Annotated[Against, PROMINENT, suggests("values")] | None = None
+    needs: Annotated[Needs, PROMINENT] | None = None
+    under: Annotated[Under, PROMINENT] = False
+    damage: Annotated[Formula, Meta(description="Such as `1d8+@str`."), PROMINENT] | None = None
     half_on_miss: bool = False
     critical_faces: Annotated[Faces, Meta(description="Natural rolls that are a critical hit.")] = ()
     critical_damage: Annotated[Formula, Meta(description="Rolled in place of the damage.")] | None = None

@@ -17,16 +17,17 @@ export function control(given, place) {
   if (schema.enum) return inputs.enumInput(schema, slot);
   if (schema.properties) return object(schema, slot);
   if (schema.type === "object") return map(schema, slot);
-  if (schema.type === "array") return list(schema, slot);
+  if (schema.type === "array")
+    return schema.items.type === "integer" ? inputs.integersInput(schema, slot) : list(schema, slot);
   if (schema.type === "boolean") return inputs.booleanInput(schema, slot);
   return schema.type === "string" ? inputs.textInput(schema, slot) : inputs.numberInput(schema, slot);
 }
 
 /**
  * An object's fields, without the GM's for a player. Those that are not in sight are folded away.
- * @param {Schema} schema @param {Slot} slot @param {string[]} [inSight] @returns {Control}
+ * @param {Schema} schema @param {Slot} slot @param {string[]} inSight @returns {Control}
  */
-export function fields({ properties, required = [] }, { table, suggests, value }, inSight = required) {
+export function fields({ properties }, { table, suggests, value }, inSight) {
   const names = Object.keys(properties).filter(
     (name) => table.isGm || !table.game.hint(properties[name], "x-gm-only"),
   );
@@ -58,7 +59,8 @@ export function fields({ properties, required = [] }, { table, suggests, value }
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
 function object(schema, slot) {
-  const { element, read } = fields(schema, slot);
+  const inSight = new Set([...(schema.required ?? []), ...slot.table.game.fieldsWith(schema, "x-prominent")]);
+  const { element, read } = fields(schema, slot, [...inSight]);
   return { element: inputs.group(slot.label, element, schema.description), read };
 }
 

@@ -34,6 +34,18 @@ export function numberInput({ description, default: usual }, { label, value }) {
   return { element: labelled(label, input, description), read };
 }
 
+/** A list of whole numbers on one line. Any other word is sent as typed, for the service to refuse.
+ * @param {Schema} schema @param {Slot} slot @returns {Control} */
+export function integersInput({ description }, { label, value = [] }) {
+  const input = h("input", { value: value.join(" "), autocomplete: "off" });
+  const read = () => {
+    const words = input.value.split(/[\s,]+/).filter(Boolean);
+    return words.length ? words.map((word) => (/^[-+]?\d+$/.test(word) ? Number(word) : word)) : undefined;
+  };
+  const hint = [description, "Put spaces between them."].filter(Boolean).join(" ");
+  return { element: labelled(label, input, hint), read };
+}
+
 /** @param {Schema} schema @param {Slot} slot @param {[value: any, label: string][]} choices @returns {Control} */
 export function choiceInput({ description, default: usual }, { label, value }, choices) {
   /** @type {typeof choices} */
