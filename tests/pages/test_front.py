@@ -5,7 +5,7 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.operations.backing_up import back_up, restore
-from tests.pages.scenes import BLOW, MARKUP, health, tavern
+from tests.pages.scenes import BLOW, MARKUP, health, link, tavern
 from tests.pages.tabletop import button, field, ready, sit
 from tests.servers import ADMIN_TOKEN, Server, sql
 
@@ -68,6 +68,19 @@ async def test_the_admin_opens_a_session_whose_link_is_lost(visitor, database):
         await button(page, "Forget A test").click()
         await button(page, "Forget").click()
         await expect(button(page, "Open as GM: A test")).to_be_visible()
+
+
+async def test_a_session_whose_game_is_missing_says_so(visitor, database):
+    visitor.excuse("status of 409")
+    with Server(database) as server:
+        gm = server.session("phil")
+        server.stop()
+        sql(database, "UPDATE sessions SET system = 'tiddlywinks'")
+        server.start()
+        page = await visitor.open(f"{server.url}/#token={ADMIN_TOKEN}")
+        await expect(page.locator("#sessions")).to_contain_text("tiddlywinks, which is not installed")
+        await page.goto(link("table", gm))
+        await expect(page.get_by_role("alert")).to_contain_text("game, tiddlywinks, is not installed")
 
 
 async def test_a_gm_erases_a_session_and_the_admin_brings_it_back_or_erases_it_forever(visitor, database):

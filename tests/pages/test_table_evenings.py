@@ -103,8 +103,9 @@ async def test_a_percentile_evening(visitor, server):
     await aim(player, "ada", "Type initiative")
     await button(player, "Confirm: Type initiative").click()
     await expect(field(form, "Initiative")).to_be_focused()
-    await fill(form, initiative=65)
+    await player.keyboard.type("65")
     await submit(player, "Type initiative")
+    await expect(table.locator(".order li small")).to_have_text(["65", "0"])
     await expect(overlay.locator(".phase")).to_have_text("Ada's turn")
 
     await button(table, "Effect").click()

@@ -82,6 +82,7 @@ async def test_a_player_builds_a_character_and_sees_the_points_add_up(visitor, p
     table = await sit(visitor, phil.invite("player", "ann"))
     await button(table, "Add character").click()
     form, totals = top_dialog(table), top_dialog(table).locator(".outlook")
+    await expect(field(form, "Level")).to_have_count(0)
     await field(form, "Name").fill("Jak")
     await field(form, "Wisdom").fill("5")
     await add_to(form, "Skills", "Daggers", "4")
@@ -140,6 +141,19 @@ async def test_an_edit_sends_only_what_was_changed(visitor, phil):
     edit = {"type": "phil.edit_character", "character": "jak", "name": "Jak the Bare", "weapons": []}
     assert phil.get("/actions/7")["command"] == edit
     await expect(card(table, "jak")).to_contain_text("Jak the Bare")
+
+
+async def test_an_edit_starts_from_the_sheet_as_written_and_drops_a_removed_row(visitor, server):
+    visitor.excuse(REFUSED_PREVIEWS)
+    gm = server.session("any")
+    gm.do("any.add_character", id="ada", name="Ada", hp=11, values={"luck": 50, "dodge": 30})
+    gm.do("damage", character="ada", amount=4)
+    table = await sit(visitor, gm)
+    await button(table, "Edit").click()
+    await expect(field(top_dialog(table), "HP")).to_have_value("11")
+    await button(table, "Remove Values 1").click()
+    await submit(table, "Save")
+    assert (gm["ada"]["values"], gm["ada"]["hp"]) == ({"dodge": 30}, 7)
 
 
 async def test_a_refused_form_says_why_and_keeps_what_was_typed(visitor, phil):

@@ -45,6 +45,19 @@ async def test_a_player_on_a_phone_attacks_and_sees_only_what_a_player_may(visit
     assert "token" not in table.url
 
 
+async def test_a_house_rule_lets_a_player_change_their_own_bars(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
+    table = await sit(visitor, tavern(phil).invite("player", "jak"))
+    await expect(table.locator("#sheet")).to_contain_text("Daggers")
+    await expect(table.locator("#sheet button")).to_have_count(0)
+    phil.do("phil.set_house_rules", player_bars=True)
+    await button(table, "Lower HP").dblclick()
+    await expect(health(table, "jak")).to_have_text("63/65")
+    await card(table, "ace").click()
+    await expect(table.locator("#sheet h2")).to_contain_text("Ace")
+    await expect(table.locator("#sheet button")).to_have_count(0)
+
+
 async def test_a_player_who_returns_sees_what_changed_and_whom_the_table_awaits(visitor, phil):
     table = await sit(visitor, tavern(phil).invite("player", "jak"))
     address, context = table.url, table.context

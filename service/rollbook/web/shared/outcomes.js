@@ -6,6 +6,7 @@ import { nameOf } from "./words.js";
 
 /** The most telling first. */
 const ATTACK_VERDICTS = /** @type {const} */ (["critical", "hit", "miss"]);
+const FATES = new Intl.ListFormat("en-GB");
 
 /** @param {GameEvent} event */
 export function isVerdict(event) {
@@ -42,8 +43,8 @@ export function tollOf(action, state) {
       typeof damage === "number" && `takes ${damage || "no harm"}`,
       typeof healing === "number" && `heals ${healing}`,
       health && `is ${health}`,
-    ].filter(Boolean);
-    return fates.length ? { name: nameOf(state, character), fate: fates.join(" and ") } : [];
+    ].flatMap((fate) => fate || []);
+    return fates.length ? { name: nameOf(state, character), fate: FATES.format(fates) } : [];
   });
 }
 

@@ -1,7 +1,9 @@
+/** A form with one button, and a place for what went wrong. */
+
 import { h } from "./dom.js";
 
 /**
- * A form that is sent once at a time, and shows why if that fails.
+ * A form that is sent once at a time, and shows why if that fails, until it is changed.
  * @param {Child} fields @param {string} verb @param {() => Promise<unknown>} submit
  * @param {Child} [status] Shown beside the button, which stays in sight in a long form.
  */
@@ -22,5 +24,7 @@ export function form(fields, verb, submit, status) {
     busy = false;
   };
   const footer = h("div", { class: "footer stack" }, status, fault, h("button", { class: "primary" }, verb));
-  return h("form", { class: "stack", onsubmit }, fields, footer);
+  const element = h("form", { class: "stack", onsubmit }, fields, footer);
+  element.addEventListener("input", () => fault.replaceChildren());
+  return element;
 }

@@ -10,6 +10,8 @@ const MOST_OPTIONAL_IN_SIGHT = 5;
 export function control(given, place) {
   const { game } = place.table;
   const schema = game.plain(given);
+  // A description is Markdown, and marks its code.
+  schema.description &&= schema.description.replaceAll("`", "");
   const slot = { ...place, suggests: game.hint(given, "x-suggests") ?? place.suggests };
   if (schema.choices) return alternatives(schema, slot);
   if (game.hint(given, "x-character"))

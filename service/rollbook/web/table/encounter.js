@@ -64,8 +64,11 @@ function fight(table) {
 function waiting(table) {
   const { state, you } = table;
   const yours = state.waiting_for.some((id) => you.characters.includes(id));
-  const line = [...state.agenda.pending, waitingLine(table)].join(" ").trim();
-  return line && h("p", { class: "waiting", "data-yours": yours }, line);
+  const [pending, line] = [state.agenda.pending.join(" "), waitingLine(table)];
+  return (
+    (pending || line) &&
+    h("p", { class: "waiting" }, pending && `${pending} `, h("span", { "data-yours": yours }, line))
+  );
 }
 
 /** @param {Table} table */

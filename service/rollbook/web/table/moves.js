@@ -12,12 +12,15 @@ import { button, h } from "../shared/dom.js";
 /** A longer row has small buttons. */
 const MOST_LARGE = 4;
 
-/** A row for each group of moves.
+/** A row for each group of moves. A group of one joins those that have none.
  * @param {Move[]} moves @param {Move | undefined} chosen @param {(move: Move) => void} choose */
 export function moveRows(moves, chosen, choose) {
   /** @type {Map<string | null, Move[]>} */
   const groups = new Map();
-  for (const move of moves) groups.set(move.group, [...(groups.get(move.group) ?? []), move]);
+  for (const move of moves) {
+    const group = moves.some((other) => other !== move && other.group === move.group) ? move.group : null;
+    groups.set(group, [...(groups.get(group) ?? []), move]);
+  }
   return [...groups].map(([group, members]) => {
     const buttons = members.map((move) =>
       button(group ? move.name : move.label, () => choose(move), {
@@ -55,8 +58,9 @@ export function targetsFor({ characters, state }, actor) {
 /** @param {Character[]} targets @param {string[]} aimedAt @param {State} state @param {(id: string) => void} choose */
 export function targetRow(targets, aimedAt, state, choose) {
   const buttons = targets.map((target) =>
-    button([crest(target, state), target.name], () => choose(target.id), {
+    button([crest(target, state), h("span", {}, target.name)], () => choose(target.id), {
       class: "target",
+      title: target.name,
       "data-key": target.id,
       "data-barred": target.severity >= DOWN,
       "aria-pressed": aimedAt.includes(target.id),

@@ -113,10 +113,12 @@ class Stage {
   }
 
   /** The move's whole form, headed by any fields that need an answer. @param {Move} move @param {Command} command */
-  #adjust({ label, asks }, command) {
+  #adjust({ label, asks = [] }, command) {
     const { visibility } = this.#table.rolling;
-    const inSight = asks?.length ? asks : undefined;
-    return commandForm(this.#table, command.type, { ...command, visibility }, { title: label, inSight });
+    // The command holds only a stand-in for each answer.
+    const blanks = Object.fromEntries(asks.map((field) => [field, undefined]));
+    const settings = { title: label, inSight: asks.length ? asks : undefined };
+    return commandForm(this.#table, command.type, { ...command, ...blanks, visibility }, settings);
   }
 
   #draw() {
