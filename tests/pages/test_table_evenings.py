@@ -1,8 +1,8 @@
-"""Evenings in the game `any`, run from an empty table while an overlay follows."""
+"""Evenings in `any` and in a plug-in's game, run from an empty table while an overlay follows."""
 
 from playwright.async_api import expect
 
-from tests.pages.scenes import card, link
+from tests.pages.scenes import card, health, link
 from tests.pages.tabletop import (
     DIE_PROMPTS,
     REFUSED_PREVIEWS,
@@ -14,10 +14,13 @@ from tests.pages.tabletop import (
     field,
     fill,
     overlay_of,
+    ready,
     sit,
     submit,
     top_dialog,
 )
+from tests.plugins import install_tutorial
+from tests.servers import ADMIN_TOKEN, Server
 
 
 def bar(page, character, name):
@@ -126,3 +129,31 @@ async def test_a_percentile_evening(visitor, server):
     await button(table, "Call it: Miss on #8").click()
     await both_show(pages, "ghoul", "13/13")
     assert await visitor.barriers(player) == []
+
+
+async def test_a_plug_ins_game_is_played_from_the_front_page_on(visitor, database, tmp_path):
+    visitor.excuse(DIE_PROMPTS, REFUSED_PREVIEWS)
+    server = Server(database)
+    server.environment["PYTHONPATH"] = str(install_tutorial(tmp_path))
+    with server:
+        table = await visitor.open(f"{server.url}/#token={ADMIN_TOKEN}")
+        await fill(table, name="The pit")
+        await field(table, "Game").select_option("Brawl")
+        await button(table, "Create").click()
+        await ready(table)
+        for name in ("Ann", "Bob"):
+            await button(table, "Add character").click()
+            await fill(top_dialog(table), name=name, grit=8)
+            await submit(table, "Add")
+
+        await table.get_by_label("Physical dice").check()
+        await button(table, "Start encounter").click()
+        await button(table, "Start").click()
+        await enter(table, 6, 1)
+        await expect(table.locator("#stage .odds")).to_contain_text("50% to hit")
+        await button(table, "Confirm: Punch").click()
+        await enter(table, 4, 3)
+        await expect(health(table, "bob")).to_have_text("5/8")
+        await expect(table.locator("#encounter h2")).to_have_text("Round 1 · Bob's turn")
+        await expect(table.locator("#sheet .numbers")).to_have_text("1 Might")
+        await table.close()

@@ -45,9 +45,11 @@ export function byId(id) {
 /**
  * Make an element's children match these. Those that stay are changed in place, which keeps focus and lets
  * CSS transitions run. Siblings are told apart by `data-key`.
- * @param {Element} parent @param {Child[]} children
+ * @param {Element | null} parent @param {Child[]} children
  */
 export function patch(parent, ...children) {
+  // A reply may come after the session has closed, and its parts have left the page.
+  if (!parent) return;
   const spare = [...parent.childNodes];
   const kept = nodesOf(children).map((wanted) => {
     const index = spare.findIndex((node) => identity(node) === identity(wanted));
