@@ -38,7 +38,7 @@ def span(seconds: int) -> str:
 
 def signed_terms(terms: Iterable[tuple[str, int]]) -> str:
     """Such as "AT +2, PA -1". Those that are zero are left out."""
-    return ", ".join(f"{name} {value:+}" for name, value in terms if value)
+    return ", ".join(f"{name.replace('_', ' ')} {value:+}" for name, value in terms if value)
 
 
 def _plain(value: object) -> str:
