@@ -1,5 +1,6 @@
 """Real parts for every test that needs them: one Postgres and one server for each test process."""
 
+import gc
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,12 @@ import pytest
 
 from rollbook.server.cluster import Cluster
 from tests.servers import Server, new_database
+
+
+def pytest_collection_finish():
+    """Spare the collector all that has been imported, which it would go through again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

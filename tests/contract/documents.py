@@ -6,6 +6,8 @@ from pathlib import Path
 
 import jsonschema_rs
 
+from rollbook.api.contract.schemas import reached_from
+
 ROOT = Path(__file__).parents[2]
 OPENAPI = json.loads((ROOT / "openapi/openapi.json").read_bytes())
 ASYNCAPI = json.loads((ROOT / "openapi/asyncapi.json").read_bytes())
@@ -42,7 +44,7 @@ def check_frame(frame):
 
 @cache
 def _validator(schema):
-    whole = json.loads(schema) | {"components": {"schemas": SCHEMAS}}
+    whole = (root := json.loads(schema)) | {"components": {"schemas": reached_from(root, SCHEMAS)}}
     return jsonschema_rs.Draft202012Validator(whole, validate_formats=True)
 
 

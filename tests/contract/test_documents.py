@@ -90,7 +90,7 @@ def test_no_command_can_hold_a_nul():
     """Postgres would refuse it, and with it the other sessions' commands in the same statement."""
     texts = list(texts_in(SCHEMAS["Command"], set()))
     assert len(texts) > 100
-    assert [text for text in texts if jsonschema_rs.is_valid(text | COMPONENTS, "a\0")] == []
+    assert [text for text in texts if jsonschema_rs.is_valid(text, "a\0")] == []
 
 
 def test_a_field_that_a_player_may_not_get_is_not_required():

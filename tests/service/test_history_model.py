@@ -8,7 +8,7 @@ import os
 
 import msgspec
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -232,25 +232,19 @@ def test_history_agrees_with_a_naive_model(game, database, monkeypatch):
     # Often enough that revisions keep crossing them.
     monkeypatch.setattr(folding, "SNAPSHOT_EVERY", 4)
     done = set()
+    wanted = {"play", "undo", "redo", "amend", "rewind", "undo with cascade", "fork", "import", "restart"}
     options = settings(
-        max_examples=int(os.environ.get("HISTORY_EXAMPLES", 6)),
+        max_examples=int(os.environ.get("HISTORY_EXAMPLES", 4)),
         stateful_step_count=30,
-        derandomize=True,
         database=None,
         deadline=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     with SeededServer(database, monkeypatch) as server:
-        run_state_machine_as_test(lambda: History(server, game, done), settings=options)
-    assert done >= {
-        "play",
-        "undo",
-        "redo",
-        "amend",
-        "rewind",
-        "undo with cascade",
-        "fork",
-        "import",
-        "restart",
-    }
+        # A search that has missed some kind of step goes on with the next seed.
+        for number in range(8):
+            run_state_machine_as_test(seed(number)(lambda: History(server, game, done)), settings=options)
+            if done >= wanted:
+                break
+    assert done >= wanted

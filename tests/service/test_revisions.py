@@ -181,7 +181,8 @@ def test_the_feed_corrects_an_overlay(gm):
     with overlay.watch() as feed:
         gm.do("undo")
         (undo,) = feed.actions(1)
-    assert undo["revised"] == [{"seq": blow["seq"], "standing": False, "events": [], "text": ""}]
+    untold = {"events": [], "text": "", "prose": "", "summary": "", "outcomes": []}
+    assert undo["revised"] == [{"seq": blow["seq"], "standing": False} | untold]
     assert mirrored(feed.first["state"], undo) == overlay.state() != feed.first["state"]
 
 

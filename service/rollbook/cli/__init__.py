@@ -1,5 +1,6 @@
 """The `rollbook` command. What only one subcommand needs is imported lazily, so that all start quickly."""
 
+import gc
 from typing import Annotated
 lazy from importlib.metadata import version
 
@@ -31,4 +32,5 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version, and exit.")
     ] = False,
 ) -> None:
-    pass
+    # Imports make many objects and no garbage. Collecting as they go took a sixth of the time to start.
+    gc.set_threshold(200_000)

@@ -19,6 +19,7 @@ export async function addCharacter(table, npc) {
   const [keeping, keepRow] = tick("Keep this sheet as a template", false);
   // Players get an NPC's id, which must not outlast a change of name.
   const blankId = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  const [promisedId] = unmade(table);
   const action = await commandForm(table, "add_character", npc ? { npc } : {}, {
     title: npc ? "Add an NPC" : "Add a character",
     verb: "Add",
@@ -31,7 +32,7 @@ export async function addCharacter(table, npc) {
       // Points are worth showing before the character has a name.
       const named = given.name || given.template;
       const disguisable = npc || given.npc || given.hidden || given.template;
-      return { id: unmade(table)[0] ?? (disguisable ? blankId : freeId(table, named ?? "")), ...given };
+      return { id: promisedId ?? (disguisable ? blankId : freeId(table, named ?? "")), ...given };
     },
     preview: (command) => appraisal(table, { ...(!command.template && { name: "Unnamed" }), ...command }),
   });
