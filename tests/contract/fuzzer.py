@@ -14,6 +14,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
+from rollbook.api.contract.schemas import reached_from, rewrite
 from tests.contract.documents import OPENAPI, OPERATIONS, SCHEMAS
 from tests.servers import ADMIN_TOKEN, bearer
 from tests.service.seeded import MOVES
@@ -30,20 +31,37 @@ COMMANDING = ("post_action", "preview_action")
 MANAGING = ("erase_session", "change_session")
 CAST = dict.fromkeys(["character", "characters", "attacker", "attackers", "caster", "healer"], ("p1", "p2"))
 CAST |= dict.fromkeys(["target", "targets"], ("n1", "p2"))
+CAST |= {"attack": ("Longsword", "Fireball"), "roll": ("Athletics",)}
 
 schemathesis.serializer.alias("application/jsonl", "text/plain")
 
 
+def _document_of(system):
+    """The contract as JSON, without the other games, so that a reply must have this game's form."""
+
+    def narrowed(node):
+        if node.get("discriminator", {}).get("propertyName") != "system":
+            return node
+        return {"allOf": [{"$ref": node["discriminator"]["mapping"][system]}]}
+
+    document = rewrite(OPENAPI, narrowed)
+    components = document["components"]
+    roots = {"paths": document["paths"], "responses": components["responses"]}
+    components["schemas"] = reached_from(roots, components["schemas"])
+    return json.dumps(document)
+
+
 class Fuzzer:
-    def __init__(self, server, system, role):
+    def __init__(self, server, system, role, other_games=True):
         self.server, self.system, self.role = server, system, role
         self.statuses, self.accepted, self.linked = Counter(), Counter(), Counter()
         addresses = SCHEMAS[f"{system.title()}Command"]["discriminator"]["mapping"]
+        self.document = json.dumps(OPENAPI) if other_games else _document_of(system)
         self.commands = {tag: SCHEMAS[address.rpartition("/")[2]] for tag, address in addresses.items()}
 
     def contract(self, *commands):
         """The document with only these commands to send. Given all, the search stays on the first few."""
-        document = json.loads(json.dumps(OPENAPI))
+        document = json.loads(self.document)
         for name in COMMANDING:
             content = document["paths"][OPERATIONS[name]["path"]]["post"]["requestBody"]["content"]
             content["application/json"] = {"schema": {"oneOf": [self.commands[tag] for tag in commands]}}

@@ -19,7 +19,6 @@ from rollbook_rules.registry import SHIPPED
 from rollbook_rules.shared.vocabulary import vocabulary_of
 from tests.contract.documents import ASYNCAPI, OPENAPI, OPERATIONS, ROOT, SCHEMAS, check, check_frame, tags_of
 
-COMPONENTS = {"components": {"schemas": SCHEMAS}}
 PARSE_ASYNCAPI = """
 import { readFileSync } from "node:fs";
 import { Parser } from "@asyncapi/parser";

@@ -1,4 +1,6 @@
-"""schemathesis against the live service, in both games, as the GM and as a player."""
+"""schemathesis against the live service, in each game, as the GM and as a player."""
+
+from itertools import product
 
 import pytest
 from schemathesis import GenerationMode
@@ -7,7 +9,7 @@ from tests.contract.documents import OPERATIONS
 from tests.contract.fuzzer import COMMANDING, Fuzzer
 from tests.service.seeded import SeededServer
 
-ATTACKS = {"rip": "rip.strike", "phil": "phil.attack"}
+ATTACKS = {"rip": "rip.strike", "phil": "phil.attack", "any": "any.attack"}
 # These take an id or a file that no generator would guess. The links lead to all but the import.
 NEED_A_REAL_ONE = ("erase_session", "revoke_token", "get_system", "get_action", "import_session")
 GMS_OWN = ("list_changes", "export_session", "fork_session", "create_token", "list_tokens", "confirm_tokens")
@@ -27,12 +29,13 @@ def can_be_invalid(operation):
     return any(rule != {"type": "string"} for rule in rules) or "415" in operation["responses"]
 
 
-@pytest.mark.parametrize("role", ["gm", "player"])
-@pytest.mark.parametrize("system", ATTACKS)
+@pytest.mark.parametrize(("system", "role"), [*product(["rip", "phil"], ["gm", "player"]), ("any", "gm")])
 def test_every_command_is_answered_as_the_contract_says(server, system, role):
-    fuzzer = Fuzzer(server, system, role)
+    fuzzer = Fuzzer(server, system, role, other_games=False)
     offered = server.http.get(f"/v1/systems/{system}").json()["commands"]
     commands = [command["type"] for command in offered if role == "gm" or not command["gm_only"]]
+    if system == "any":
+        commands = [command for command in commands if command.startswith("any.")]
     for command in commands:
         contract = fuzzer.contract(command)
         fuzzer.sit_down()

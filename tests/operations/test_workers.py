@@ -12,7 +12,7 @@ from websockets import ConnectionClosed
 
 from tests.operations.program import eventually
 from tests.operations.watching import commits_held, log_lines, metric
-from tests.servers import Server, bearer, sql
+from tests.servers import Server, bearer, new_database, sql
 
 ROLL = {"type": "roll", "dice": "1d6"}
 ANY_WORKER = {"Connection": "close"}
@@ -111,26 +111,32 @@ def test_a_worker_that_cannot_start_stops_the_service(cluster, database):
         assert has_ended(second)
 
 
-def test_secrets_reach_the_workers_by_neither_environment_nor_command_line(database, tmp_path):
-    with Server(
-        None, "--database", database, workers=2, access_log=True, admin_token="", data_dir=tmp_path
-    ) as server:
-        token = (tmp_path / "admin-token").read_text().strip()
-        assert server.http.get("/v1/sessions", headers=bearer(token)).status_code == 200
-        for worker in both_workers(server):
-            visible = " ".join([*worker.cmdline(), *worker.environ().values()])
-            assert token not in visible and database not in visible
-
-
-def test_under_nohup_a_hangup_neither_stops_nor_restarts_a_worker(database):
-    server = Server(database, workers=2, access_log=True)
+@pytest.fixture(scope="module")
+def under_nohup(cluster, tmp_path_factory):
+    """Two workers, with the database on the command line and the admin token in a file."""
+    folder = tmp_path_factory.mktemp("data")
+    url = new_database(cluster)
+    server = Server(None, "--database", url, workers=2, access_log=True, admin_token="", data_dir=folder)
     server.program = ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *server.program]
     with server:
-        workers = both_workers(server)
-        for process in (server.process, *workers):
-            process.send_signal(signal.SIGHUP)
-        time.sleep(2)
-        assert set(both_workers(server)) == set(workers)
+        yield server, url, (folder / "admin-token").read_text().strip()
+
+
+def test_secrets_reach_the_workers_by_neither_environment_nor_command_line(under_nohup):
+    server, url, token = under_nohup
+    assert server.http.get("/v1/sessions", headers=bearer(token)).status_code == 200
+    for worker in both_workers(server):
+        visible = " ".join([*worker.cmdline(), *worker.environ().values()])
+        assert token not in visible and url not in visible
+
+
+def test_under_nohup_a_hangup_neither_stops_nor_restarts_a_worker(under_nohup):
+    server, *_ = under_nohup
+    workers = both_workers(server)
+    for process in (server.process, *workers):
+        process.send_signal(signal.SIGHUP)
+    time.sleep(2)
+    assert set(both_workers(server)) == set(workers)
 
 
 @pytest.mark.parametrize(

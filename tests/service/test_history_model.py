@@ -8,7 +8,7 @@ import os
 
 import msgspec
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -159,6 +159,12 @@ class History(RuleBasedStateMachine):
             self.revise({"type": "undo"} | ({"seq": seq} if named else {}), seq, self.model.without(seq))
 
     @rule()
+    def undo_an_npcs_arrival(self):
+        """Whatever it has done since must go too."""
+        if self.model.story[4][1]:
+            self.revise({"type": "undo", "seq": 4}, 4, self.model.without(4))
+
+    @rule()
     def redo_a_named_action(self):
         if undone := [slot for slot, (_, stands) in self.model.story.items() if not stands]:
             seq = self.rng.choice(undone)
@@ -232,19 +238,25 @@ def test_history_agrees_with_a_naive_model(game, database, monkeypatch):
     # Often enough that revisions keep crossing them.
     monkeypatch.setattr(folding, "SNAPSHOT_EVERY", 4)
     done = set()
-    wanted = {"play", "undo", "redo", "amend", "rewind", "undo with cascade", "fork", "import", "restart"}
     options = settings(
-        max_examples=int(os.environ.get("HISTORY_EXAMPLES", 4)),
+        max_examples=int(os.environ.get("HISTORY_EXAMPLES", 5)),
         stateful_step_count=30,
+        derandomize=True,
         database=None,
         deadline=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     with SeededServer(database, monkeypatch) as server:
-        # A search that has missed some kind of step goes on with the next seed.
-        for number in range(8):
-            run_state_machine_as_test(seed(number)(lambda: History(server, game, done)), settings=options)
-            if done >= wanted:
-                break
-    assert done >= wanted
+        run_state_machine_as_test(lambda: History(server, game, done), settings=options)
+    assert done >= {
+        "play",
+        "undo",
+        "redo",
+        "amend",
+        "rewind",
+        "undo with cascade",
+        "fork",
+        "import",
+        "restart",
+    }

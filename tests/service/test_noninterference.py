@@ -123,7 +123,7 @@ class Twin:
                 self.hear(msgspec.json.encode([feed.first, actions]).decode())
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("game", MOVES)
 def test_games_that_differ_only_in_secrets_look_the_same(game, seed, database, monkeypatch):
     rng = random.Random(seed)

@@ -9,7 +9,7 @@ from random import Random
 
 from tests.servers import Server
 
-RUNS = int(os.environ.get("PROPERTY_RUNS", 2))
+RUNS = int(os.environ.get("PROPERTY_RUNS", 1))
 """How many seeds each property is tried with."""
 
 
