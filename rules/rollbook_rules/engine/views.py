@@ -67,11 +67,27 @@ def show_state(system: AnySystem, state: AnyState, public: bool) -> Shown:
     return {"system": system.name, "characters": characters, **show_surroundings(system, state, public)}
 
 
-def show_changes(system: AnySystem, before: AnyState, after: AnyState, public: bool) -> Shown:
+class LastSurroundings:
+    """The surroundings that one session last showed each audience, which its next action starts from."""
+
+    def __init__(self) -> None:
+        self._last: dict[bool, tuple[AnyState, Shown]] = {}
+
+    def show(self, system: AnySystem, state: AnyState, public: bool) -> Shown:
+        last = self._last.get(public)
+        if last is None or last[0] is not state:
+            last = self._last[public] = state, show_surroundings(system, state, public)
+        return last[1]
+
+
+def show_changes(
+    system: AnySystem, before: AnyState, after: AnyState, public: bool, last: LastSurroundings | None = None
+) -> Shown:
     """Each character and each other part that now looks different, whole."""
     if before is after:
         return {"characters": {}}
-    old, new = show_surroundings(system, before, public), show_surroundings(system, after, public)
+    show = last.show if last else show_surroundings
+    old, new = show(system, before, public), show(system, after, public)
     changes = {part: view for part, view in new.items() if view is not old[part] and view != old[part]}
 
     characters = {}

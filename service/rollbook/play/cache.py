@@ -15,7 +15,7 @@ from rollbook.refusals import NotFound
 from rollbook.store import tokens
 from rollbook.store.folding import state_at
 from rollbook.store.log import Check, Log
-from rollbook_rules.engine.views import show_state
+from rollbook_rules.engine.views import LastSurroundings, show_state
 
 LONG_GAP = 100
 """Past this many actions, a snapshot is the quicker way to catch up."""
@@ -38,6 +38,7 @@ class LiveSession:
         self.last_revoked = ""
         self.waiting = 0
         self.outages = 0
+        self.surroundings = LastSurroundings()
         self.subscribers = Subscribers()
         self.broadcaster = Broadcaster(self.subscribers)
         self._shown: dict[bool, asyncio.Task[Raw]] = {}

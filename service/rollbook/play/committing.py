@@ -157,7 +157,9 @@ async def _commit(
     key: Idempotency | None,
 ) -> Delivery | None:
     session = live.log.session
-    delivery = Delivery(live.system, action, live.head, Head(action.seq, action.mark, state))
+    delivery = Delivery(
+        live.system, action, live.head, Head(action.seq, action.mark, state), last=live.surroundings
+    )
     if delivery.large:
         await delivery.prepare({caller.viewer, *live.subscribers.viewers()})
     # An action that cannot be shown must fail now, since the log is never rewritten.

@@ -18,7 +18,7 @@ from rollbook.store.log import Log
 from rollbook_rules.engine.messages import fold
 from rollbook_rules.engine.secrecy import Shown
 from rollbook_rules.engine.system import AnySystem
-from rollbook_rules.engine.views import show_changes, touched
+from rollbook_rules.engine.views import LastSurroundings, show_changes, touched
 
 ACTIONS_PER_FRAME = 50
 BYTES_PER_FRAME = 1 << 20
@@ -37,6 +37,7 @@ class Delivery:
     __slots__ = (
         "_changes",
         "_encoded",
+        "_last",
         "_redacted",
         "action",
         "after",
@@ -47,9 +48,16 @@ class Delivery:
     )
 
     def __init__(
-        self, system: AnySystem, action: Action, before: Head, after: Head, redacted: States | None = None
+        self,
+        system: AnySystem,
+        action: Action,
+        before: Head,
+        after: Head,
+        redacted: States | None = None,
+        last: LastSurroundings | None = None,
     ) -> None:
         self._redacted = redacted
+        self._last = last
         self.action = action
         self.before = before
         self.after = after
@@ -108,7 +116,7 @@ class Delivery:
     def _changes_for(self, viewer: Viewer) -> Shown:
         if viewer.gm not in self._changes:
             states = (not viewer.gm and self._redacted) or (self.before.state, self.after.state)
-            self._changes[viewer.gm] = show_changes(self.system, *states, not viewer.gm)
+            self._changes[viewer.gm] = show_changes(self.system, *states, not viewer.gm, self._last)
         return self._changes[viewer.gm]
 
     def _encode(self, viewer: Viewer) -> bytes:
