@@ -24,6 +24,7 @@ class Attack(BaseModel):
 
 
 class Action(BaseModel):
+    system: str
     seq: int
     mark: str
     at: datetime
@@ -33,8 +34,12 @@ class Action(BaseModel):
     round: int | None
     events: list[dict[str, Any]]
     text: str
+    prose: str
+    summary: str
+    outcomes: list[dict[str, Any]]
     visibility: str
     command: dict[str, Any]
+    follow_ups: list[dict[str, Any]] = []
     changes: dict[str, Any]
 
 
