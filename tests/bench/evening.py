@@ -37,7 +37,7 @@ class Evening:
         return self
 
     def hear(self, heard, data):
-        for _ in range(data.count(b'"changes"')):
+        for _ in range(data.count(b'"summary"')):
             self.delays.append(perf_counter() - self.due[heard[0]])
             heard[0] += 1
 

@@ -15,7 +15,7 @@ from tests.servers import Server, new_database
 SOCKETS = 1000
 ACTIONS = 500
 SENDERS = 8
-IN_EVERY_ACTION = b'"changes"'
+IN_EVERY_ACTION = b'"summary"'
 
 
 async def busy(port, requests, last, sockets):
