@@ -289,3 +289,12 @@ def test_a_revision_says_what_it_took_back_or_changed_in_each_readers_view(gm):
     assert "Ace takes 13 damage" in sent[2]["text"]
     for seat, actions in ((gm, sent), (overlay, heard)):
         assert [action["text"] for action in seat.log(after=4)] == [action["text"] for action in actions]
+
+
+def test_amending_a_players_sheet_leaves_its_approval_standing(server):
+    gm = server.session("any")
+    sheet = {"type": "any.add_character", "id": "ada", "name": "Ada", "hp": 90}
+    gm.invite("player", "ada").do(sheet)
+    gm.do("any.approve", character="ada")
+    gm.do("amend", seq=1, command=sheet | {"hp": 9})
+    assert (gm["ada"]["hp"], gm["ada"]["approved"]) == (9, True)

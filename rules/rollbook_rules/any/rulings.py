@@ -28,7 +28,8 @@ class Approve(Command, tag="any.approve"):
 
     def decide(self, table: GenericTable) -> None:
         character = table.character(self.character)
-        if character.approved:
+        # A sheet that the GM has since amended is approved from the start, which must not undo this.
+        if character.approved and not table.repeated:
             raise Illegal("already_approved", f"{character.name}'s sheet is already approved.")
         table.record(Approved(character=character.id))
 
