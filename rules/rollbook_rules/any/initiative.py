@@ -28,15 +28,12 @@ class InitiativeTyped(Event, tag="any.initiative_typed"):
 
 
 class TurnsRestarted(Event, tag="any.turns_restarted"):
-    """A fresh start to the first round.
+    """A fresh start to the first round, in which these are `waiting` and nobody is due."""
 
-    Everyone but whoever has the turn is to act in the round, and nobody is due.
-    """
+    waiting: tuple[str, ...]
 
     def apply(self, state: GenericState) -> GenericState:
-        encounter: TurnOrder = encounters.running(state)
-        waiting = tuple([who for who in encounter.order if who != encounter.turn])
-        return state.change_encounter(waiting=waiting, due=())
+        return state.change_encounter(waiting=self.waiting, due=())
 
 
 class SetInitiative(Command, tag="any.set_initiative"):
@@ -68,13 +65,16 @@ def _move(table: GenericTable, combatant: str, total: int) -> None:
     initiative.place(table, {combatant: total})
     if before.round > 1 or not {*takers} <= {before.turn, *before.waiting}:
         return
-    table.record(TurnsRestarted())
-    order = encounters.running(table.state).order
-    first = next(who for who in order if who in takers)
+    # A hidden combatant may have had its turn already, which must neither show nor be given again.
+    owed = {before.turn, *before.waiting, *before.due}
+    queue = [who for who in encounters.running(table.state).order if who in owed]
+    first = next(who for who in queue if who in takers)
     if first != takers[0]:
-        passing.begin_next(table, from_the_top=True)
+        table.record(TurnsRestarted(waiting=tuple(queue)))
+        passing.begin_next(table)
         return
     # To announce the same turn again would tell players that a hidden combatant had moved.
-    for who in order[: order.index(first)]:
+    table.record(TurnsRestarted(waiting=tuple([who for who in queue if who != before.turn])))
+    for who in queue[: queue.index(first)]:
         if not table.state.characters[who].is_down:
             table.record(table.own(passing.TurnDue)(character=who))

@@ -3,6 +3,8 @@
 import json
 import random
 
+import pytest
+
 from rollbook_rules.refusal import Refusal
 from tests.rules.any.cast import FIGHTER, ORC, SLEUTH, attack, game_of
 from tests.rules.any.moves import opening, random_move
@@ -70,6 +72,15 @@ def test_players_cannot_tell_that_a_hidden_combatant_has_gone_to_the_top():
     before = game.view(public=True)
     assert typed(game, spy=20)[0].seen == [] and game.view(public=True) == before
     assert turns(game, 4) == [(1, "spy"), (1, "a"), (1, "b"), (2, "spy")]
+
+
+@pytest.mark.parametrize(("b", "first", "second"), [(10, "a", "b"), (18, "b", "a")])
+def test_a_hidden_combatant_who_has_acted_gets_no_second_turn_by_a_typed_initiative(b, first, second):
+    game = typing("a", "b", "spy", spy={"hidden": True})
+    typed(game, a=15, spy=20)
+    game.do("any.end_turn", character="spy")
+    typed(game, b=b)
+    assert turns(game, 3) == [(1, first), (1, second), (2, "spy")]
 
 
 def test_long_games_use_every_command_and_keep_their_secrets():
