@@ -114,7 +114,7 @@ class Granted(Event, tag="phil.granted"):
     reason: Own[str | None]
     magic: Own[int]
     tracks: Own[dict[str, int]]
-    spells: Annotated[Own[tuple[Spell, ...]], suggests("spells")]
+    spells: Own[tuple[Spell, ...]]
 
     wording = "{character} gains {gifts}[ for {reason}]."
 
@@ -130,7 +130,9 @@ class Grant(Command, tag="phil.grant"):
     magic: Annotated[int, Meta(ge=0, le=BEST, description="Added to the attribute.")] = 0
     hp: Annotated[Amount, Meta(description="Added to both current and full HP.")] = 0
     mana: Annotated[Amount, Meta(description="Added to both current and full mana.")] = 0
-    spells: Annotated[Spells, Meta(description="Names in the catalogue, or written out in full.")] = ()
+    spells: Annotated[
+        Spells, Meta(description="Names in the catalogue, or written out in full."), suggests("spells")
+    ] = ()
     reason: Line | None = None
 
     example = {"character": "jak", "magic": 1, "reason": "a year with the archmage"}
