@@ -13,11 +13,27 @@ router = APIRouter(include_in_schema=False)
 
 WEB = Path(__file__).parents[1] / "web"
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-HEADERS = {
+POLICY = {
+    "default-src": "'none'",
+    "script-src": "'self'",
+    "style-src": "'self'",
+    # A portrait is an address that the GM gives.
+    "img-src": "'self' https:",
+    "connect-src": "'self'",
+    "base-uri": "'none'",
+    "form-action": "'none'",
     # Trusted types with no policy leave a page no way to parse text as markup.
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
-    "trusted-types 'none'",
+    "require-trusted-types-for": "'script'",
+    "trusted-types": "'none'",
+}
+# OBS adds its Custom CSS as an inline style. The one policy is that of web/shared/obs.js.
+OVERLAY_POLICY = POLICY | {
+    "style-src": "'self' 'unsafe-inline' https:",
+    "font-src": "https: data:",
+    "img-src": "'self' https: data:",
+    "trusted-types": "default",
+}
+HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
@@ -38,7 +54,8 @@ def _serve(request: Request, name: str) -> Response:
     if name not in _files():
         raise HTTPException(404)
     content, tag = _files()[name]
-    headers = HEADERS | {"ETag": tag}
+    policy = OVERLAY_POLICY if name == "overlay/index.html" else POLICY
+    headers = HEADERS | {"ETag": tag, "Content-Security-Policy": "; ".join(map(" ".join, policy.items()))}
     if {tag, "*"}.intersection(entity_tags(request, b"if-none-match") or ()):
         return Response(status_code=304, headers=headers)
     return Response(content, headers=headers, media_type=MEDIA_TYPES[PurePosixPath(name).suffix])
