@@ -22,11 +22,15 @@ class Data(msgspec.Struct, metaclass=_Conventions, frozen=True, forbid_unknown_f
 _ID = r"^(?!\.\.?$)[^\x00-\x20\x7f-\xa0/]+$(?!\n)"
 _LINE = r"^(?! *$)[^\x00-\x1f\x7f-\x9f]+$(?!\n)"
 _LINES = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
+_HTTPS = r"^https://[^\x00-\x20\x7f-\xa0/?#@\\]+(?:[/?#][^\x00-\x20\x7f-\xa0]*)?$(?!\n)"
+_COLOUR = r"^#[0-9a-fA-F]{6}$(?!\n)"
 
 PATTERNS_IN_WORDS = {
     _ID: "an id with no spaces, slashes or control characters, and not just dots",
     _LINE: "one line of text that is not blank and has no control characters",
     _LINES: "text with no control characters",
+    _HTTPS: "an address that begins with https://, and has no spaces, user name or password in it",
+    _COLOUR: "a colour as #rrggbb, such as #c0392b",
 }
 
 LARGEST = 1_000_000
@@ -40,6 +44,9 @@ Formula = Annotated[str, Meta(min_length=1, max_length=120, pattern=_LINE)]
 """Dice notation on a sheet, which may hold hundreds."""
 Line = Annotated[str, Meta(min_length=1, max_length=500, pattern=_LINE)]
 Text = Annotated[str, Meta(min_length=1, max_length=10_000, pattern=_LINES)]
+Picture = Annotated[str, Meta(max_length=1000, pattern=_HTTPS, extra_json_schema={"x-input": "picture"})]
+"""The address of an image. Browsers load it, and the service never does."""
+Colour = Annotated[str, Meta(pattern=_COLOUR, extra_json_schema={"x-input": "colour"})]
 Ids = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=500)]
 
 Amount = Annotated[int, Meta(ge=0, le=LARGEST)]

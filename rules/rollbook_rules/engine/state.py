@@ -51,6 +51,8 @@ class Character(Data):
     npc: Public[bool] = False
     hidden: Public[bool] = False
     open: Public[bool] = False
+    portrait: Public[str | None] = None
+    colour: Public[str | None] = None
     xp: Own[int] = 0
     effects: Own[tuple[Effect, ...]] = ()
 

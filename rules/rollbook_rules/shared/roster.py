@@ -11,7 +11,7 @@ from msgspec.structs import asdict, fields, replace
 from rollbook_rules import names
 from rollbook_rules.data import Key, Line, Name, Positive
 from rollbook_rules.engine import sheets
-from rollbook_rules.engine.forms import Form, merged
+from rollbook_rules.engine.forms import Form, Sheet, merged
 from rollbook_rules.engine.hints import Doer, suggests
 from rollbook_rules.engine.messages import Command, Event, SecretEffects
 from rollbook_rules.engine.outcomes import announce_health
@@ -104,6 +104,8 @@ class AddCharacter(Form):
         written = self.given()
         if self.template or self.copies or any(written.get(flag) for flag in ("npc", "hidden", "open")):
             table.require_gm("add NPCs, hidden characters or copies")
+        if written.get("portrait") or written.get("colour"):
+            table.require_gm("give a character a portrait or a colour")
         if self.template:
             template = catalogue.find(table, "templates", self.template, "template")
             written = merged(asdict(template), written)
@@ -122,9 +124,7 @@ class AddCharacter(Form):
             if character in table.state.characters:
                 raise Illegal("character_exists", f"There is already a character with the id {character}.")
             sheet = table.system.sheet_type(**{**written, "name": name})
-            table.record(
-                CharacterAdded(character=character, sheet=table.system.build(table, character, sheet, None))
-            )
+            table.record(CharacterAdded(character=character, sheet=_build(table, character, sheet, None)))
 
     def _keep_clear_of_the_hidden(self, table: AnyTable, name: str, copies: list[tuple[str, str]]) -> None:
         ids, keys = {each for each, _ in copies}, {names.key_of(each) for _, each in copies}
@@ -163,7 +163,7 @@ class EditCharacter(Form):
         before = table.character(self.character)
         given = self.required()
         sheet = table.system.sheet_type(**merged(sheets.written(table.system, before), given))
-        _rewrite(table, before, table.system.build(table, before.id, sheet, before), tuple(given))
+        _rewrite(table, before, _build(table, before.id, sheet, before), tuple(given))
         give_reason(table, self.reason)
 
 
@@ -195,6 +195,12 @@ class RemoveCharacter(Command, tag="remove_character"):
             encounters.leave(table, character)
         table.system.removing(table, table.character(self.character))
         table.record(CharacterRemoved(character=character.id))
+
+
+def _build(table: AnyTable, character: str, sheet: Sheet, previous: Character | None) -> Character:
+    """The game's character, with the looks that no game need know of."""
+    built: Character = table.system.build(table, character, sheet, previous)
+    return replace(built, portrait=sheet.portrait, colour=sheet.colour)
 
 
 def _highest_number(stem: str, taken: Iterable[str]) -> int:

@@ -43,6 +43,8 @@ class CharacterView(TypedDict):
     npc: bool
     hidden: bool
     open: bool
+    portrait: str | None
+    colour: str | None
     xp: NotRequired[int]
     effects: NotRequired[list[Effect]]
     conditions: list[str]

@@ -24,6 +24,17 @@ def test_npcs_copies_and_templates_are_the_gms(extra):
     assert refusal(game_of(TEMPLATE), JAK | extra, player("jak")).code == "gm_only"
 
 
+def test_the_gm_gives_a_portrait_and_a_colour_that_all_see_and_clears_them():
+    looks = {"portrait": "https://pictures.example/a@2x.png?size=2", "colour": "#C0392b"}
+    game = game_of(TEMPLATE | {"templates": [GOBLIN | looks]}, GOBLINS)
+    game.do("phil.edit_character", character="goblin", name="Hob")
+    assert game.view(public=True)["characters"]["goblin"].items() >= looks.items()
+    game.do("phil.edit_character", character="goblin", portrait=None, colour=None)
+    assert (game["goblin"]["portrait"], game["goblin"]["colour"]) == (None, None)
+    for field, value in looks.items():
+        assert refusal(game, JAK | {field: value}, player("jak")).code == "gm_only"
+
+
 def test_an_id_is_used_once_and_a_character_needs_a_name():
     game = game_of(JAK)
     assert refusal(game, JAK).code == "character_exists"
@@ -38,6 +49,12 @@ def test_an_id_is_used_once_and_a_character_needs_a_name():
         {"id": "a\n"},
         {"id": "x" * 65},
         {"name": " "},
+        {"portrait": "http://pictures.example/a.png"},
+        {"portrait": "https://me:secret@pictures.example/a.png"},
+        {"portrait": "https:///me:secret@pictures.example/a.png"},
+        {"portrait": "https://pictures.example/" + "a" * 1000},
+        {"colour": "red"},
+        {"colour": "#c0392b\n"},
         {"name": "a\x00"},
         {"luck": 1},
     ],
