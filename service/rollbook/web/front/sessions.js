@@ -3,7 +3,7 @@
 import { confirmed, toast } from "../shared/dialogs.js";
 import { button, byId, h, patch } from "../shared/dom.js";
 import { linkTo, serviceFor } from "../shared/links.js";
-import { changeSeat, keep, recall } from "../shared/memory.js";
+import { changeSeat, keepTabClaims, recall } from "../shared/memory.js";
 
 /** @typedef {import("../client.js").Rollbook} Service */
 
@@ -85,7 +85,7 @@ export class Sessions {
       const question = `This browser gives up its seat at ${name}. The session stays, and so do its links.`;
       if (!(await confirmed("Forget this seat?", h("p", {}, question), "Forget"))) return;
       changeSeat(id, null);
-      keep(`token ${id}`, null, "sessionStorage");
+      keepTabClaims(id, []);
       this.#draw();
     };
     const eraser = this.#admin ?? (role === "gm" && !refused && serviceFor(token));

@@ -26,3 +26,16 @@ export function changeSeat(id, change) {
   const { [id]: seat, ...others } = recall("sessions") ?? {};
   if (seat) keep("sessions", change ? { ...recall("sessions"), [id]: { ...seat, ...change } } : others);
 }
+
+/** A token, with its role once the service has accepted it, and the view to take with it.
+ * @typedef {{token: string, role?: string, view?: string}} Claim */
+
+/** This tab's claims to a seat at a session, newest first. @param {string} id @returns {Claim[]} */
+export function tabClaims(id) {
+  return recall(`claims ${id}`, "sessionStorage") ?? [];
+}
+
+/** @param {string} id @param {Claim[]} claims @returns Whether they were kept. */
+export function keepTabClaims(id, claims) {
+  return keep(`claims ${id}`, claims, "sessionStorage");
+}

@@ -1,87 +1,147 @@
 /** Who is at this page, and whose view they have chosen. The table and the replay both start here. */
 
-import { byId, h, labelled, select } from "./dom.js";
-import { linkTo, serviceFor, sessionId, settings } from "./links.js";
-import { changeSeat, keep, recall } from "./memory.js";
+import { currentClaim, dropClaim, holdClaim, rememberSeat } from "./claims.js";
+import { button, byId, h, labelled, patch } from "./dom.js";
+import { serviceFor, sessionId } from "./links.js";
+import { recall } from "./memory.js";
+import { followTokens, knownTokens, readTokens } from "./tokens.js";
 
 /**
+ * @typedef {"table" | "replay"} Page
+ * @typedef {import("./memory.js").Claim} Claim
+ *
  * @typedef {object} Seat
  * @property {Session} session In the chosen view.
  * @property {Fields} about The session's `name`, `system` and `seq`.
  * @property {{id: string, name: string, role: string, characters: string[]}} you As the view has it.
  * @property {boolean} isGm
+ *
+ * @typedef {object} Early What is known before the service has answered.
+ * @property {Session} session The same that the seat will have.
+ * @property {Promise<string>} system The game's name: at once, if this browser has been here before.
  */
 
-/** Run a page, or say why it cannot open. @param {"table" | "replay"} page @param {(seat: Seat) => unknown} run */
-export async function open(page, run) {
-  const view = settings().get("as");
-  addEventListener("hashchange", () => {
-    if (settings().has("token") || settings().get("as") !== view) location.reload();
-  });
+const AUDIENCE = { id: "audience", name: "Audience", role: "spectator", characters: [] };
+const REFUSALS = [401, 403, 404, 422];
+/** What a page waits for when it is about to be shut or loaded again. @type {Promise<never>} */
+const NEVER = new Promise(() => {});
+
+/** @type {Promise<Seat>} */
+let seated = NEVER;
+
+/**
+ * Run a page, or say why it cannot open. The seat takes one round trip. `begin` is called once, before that,
+ * so that the page's own requests travel beside it, and `run` is given what it returned.
+ * @template T
+ * @param {Page} page @param {(seat: Seat, begun: T) => unknown} run @param {(early: Early) => T} [begin]
+ */
+export async function open(page, run, begin) {
+  const claim = currentClaim();
+  addEventListener("hashchange", () => followAddress(page, claim));
+  addEventListener("pageshow", ({ persisted }) => persisted && followAddress(page, claim));
+  if (!claim) return explain("This link has no token, and this browser holds none. Ask the GM for a link.");
+  holdClaim(page, claim);
+
+  const session = serviceFor(claim.token).session(sessionId, claim.view);
+  seated = takeSeat(page, claim, session);
+  const system = recall("sessions")?.[sessionId]?.system ?? seated.then(({ about }) => about.system);
+  const begun = /** @type {T} */ (begin?.({ session, system: Promise.resolve(system) }));
   try {
-    await run(await takeSeat(page, view ?? undefined));
+    await run(await seated, begun);
   } catch (error) {
-    shut(/** @type {Error} */ (error).message);
+    explain(/** @type {Error} */ (error).message);
   }
 }
 
-/** @param {string} reason */
+/** Close the page. If the seat itself is refused, it has the better explanation. @param {string} reason */
 export function shut(reason) {
-  const home = h("a", { href: "../" }, "Go to the front page");
-  const notice = [h("h1", {}, "This session cannot be opened"), h("p", { role: "alert" }, reason), home];
-  document.body.replaceChildren(h("main", { class: "shut panel" }, notice), byId("toast"));
+  seated.then(() => explain(reason));
 }
 
-/** @param {"table" | "replay"} page @param {string} [view] @returns {Promise<Seat>} */
-async function takeSeat(page, view) {
-  const token = takeToken();
-  if (!token) throw new Error("This link has no token, and this browser holds none. Ask the GM for a link.");
-  const service = serviceFor(token);
-  const [own, session] = [service.session(sessionId), service.session(sessionId, view)];
-  const [about, narrowed] = await Promise.all([own.get(""), view && session.get("")]).catch((problem) => {
-    const isRemembered = recall("sessions")?.[sessionId]?.token === token;
-    if (problem.status === 401 && isRemembered) changeSeat(sessionId, { refused: true });
-    throw problem;
-  });
-  remember(about, token);
+/** @param {string} reason @param {Child} [remedy] */
+function explain(reason, remedy) {
+  const home = h("a", { href: "../" }, "Go to the front page");
+  const notice = [h("h1", {}, "This session cannot be opened"), h("p", { role: "alert" }, reason)];
+  document.body.replaceChildren(h("main", { class: "shut panel" }, notice, remedy, home), byId("toast"));
+}
 
+/** Another token or view needs the page afresh. @param {Page} page @param {Claim} [shown] */
+function followAddress(page, shown) {
+  const claim = currentClaim();
+  if (!claim) return;
+  const isSame = claim.token === shown?.token && claim.view === shown.view;
+  if (isSame && claim.role) holdClaim(page, claim);
+  else location.reload();
+}
+
+/** @param {Page} page @param {Claim} claim @param {Session} session @returns {Promise<Seat>} */
+async function takeSeat(page, { token, view }, session) {
+  const own = session.service.session(sessionId);
+  const isAudience = view === "spectator";
+  const [mine, theirs] = await Promise.allSettled([own.get(""), view && !isAudience && session.get("")]);
+  if (mine.status === "rejected") return turnAway(token, mine.reason);
+  const about = mine.value;
+  const { role } = about.you;
+  rememberSeat(about, token);
+
+  if (theirs.status === "rejected" && !REFUSALS.includes(theirs.reason.status)) {
+    return turnAway(token, theirs.reason);
+  }
+  // A GM's page may be on a stream, so a view that has gone gives way to the narrowest.
+  if (theirs.status === "rejected" || view === "player") {
+    return changeView(page, { token, role, view: role === "gm" ? "spectator" : undefined });
+  }
+  holdClaim(page, { token, role, view });
+
+  const you = isAudience ? AUDIENCE : (theirs.value || about).you;
   document.title = `${about.name} · Rollbook`;
   byId("title").textContent = about.name;
-  if (about.you.role === "gm") offerViews(page, own, view);
-  const you = view === "spectator" || view === "player" ? AUDIENCE : (narrowed || about).you;
+  if (role === "gm" || isAudience) offerViews(page, { token, role, view }, you, own);
   return { session, about, you, isGm: you.role === "gm" };
 }
 
-const AUDIENCE = { id: "audience", name: "Audience", role: "spectator", characters: [] };
-
-/** The token leaves the address bar, where it could be copied by mistake or seen on a stream. */
-function takeToken() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const given = fragment.get("token");
-  if (given && keep(`token ${sessionId}`, given, "sessionStorage")) {
-    fragment.delete("token");
-    history.replaceState(null, "", `#${fragment}`);
-  }
-  return given ?? recall(`token ${sessionId}`, "sessionStorage") ?? recall("sessions")?.[sessionId]?.token;
+/** @param {string} token @param {import("../client.js").Problem} problem */
+function turnAway(token, problem) {
+  const next = REFUSALS.includes(problem.status) && dropClaim(token);
+  const goOn = button("Open it with the seat that you had", () => location.reload(), { class: "primary" });
+  explain(problem.message, next && goOn);
+  return NEVER;
 }
 
-/** A GM who tries a player's link stays the GM in other tabs. @param {Fields} about @param {string} token */
-function remember({ name, system, you: { role } }, token) {
-  const known = recall("sessions") ?? {};
-  if (role !== "gm" && known[sessionId]?.role === "gm" && !known[sessionId].refused) return;
-  keep("sessions", { ...known, [sessionId]: { name, system, role, token } });
+/** @param {Page} page @param {Claim} claim */
+function changeView(page, claim) {
+  holdClaim(page, claim);
+  location.reload();
+  return NEVER;
 }
 
-/** @param {"table" | "replay"} page @param {Session} own @param {string} [view] */
-async function offerViews(page, own, view) {
-  /** @type {{tokens: Fields[]}} */
-  const { tokens } = await own.get("/tokens");
-  /** @type {[string, string][]} */
-  const players = tokens
-    .filter(({ role, confirmed }) => role === "player" && confirmed)
-    .map(({ id, name }) => [id, name]);
-  const picker = select([["", "GM"], ["spectator", "Audience"], ...players], view);
-  picker.onchange = () =>
-    location.assign(linkTo(page, { ...Object.fromEntries(settings()), as: picker.value }));
+/** @param {Page} page @param {Claim} claim @param {Seat["you"]} you @param {Session} own */
+function offerViews(page, claim, you, own) {
+  const picker = h("select", {
+    onchange: () => changeView(page, { ...claim, view: picker.value || undefined }),
+  });
+  /** @param {Fields[]} tokens */
+  const list = (tokens) => {
+    const views = new Map([
+      ["", claim.role === "gm" ? "GM" : "Myself"],
+      ["spectator", "Audience"],
+    ]);
+    for (const { id, name, role, confirmed } of tokens)
+      if (role === "player" && confirmed) views.set(id, name);
+    if (claim.view && !views.has(claim.view)) views.set(claim.view, you.name);
+    patch(
+      picker,
+      [...views].map(([value, name]) => h("option", { value, "data-key": value }, name)),
+    );
+    picker.value = claim.view ?? "";
+  };
+  list([]);
   byId("views").replaceChildren(labelled("View as", picker));
+  if (claim.role !== "gm") return;
+
+  followTokens(list);
+  knownTokens(own);
+  // Links may also be made in another tab, or through the API. The old list serves if this fails.
+  const refresh = () => readTokens(own).catch(() => {});
+  picker.onpointerenter = picker.onfocus = refresh;
 }

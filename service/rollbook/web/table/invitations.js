@@ -4,6 +4,7 @@ import { confirmed, copyable, dialog } from "../shared/dialogs.js";
 import { button, h, labelled, patch, select } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
 import { form } from "../shared/submitting.js";
+import { readTokens } from "../shared/tokens.js";
 import { nameOf } from "../shared/words.js";
 import { freeId } from "./builder.js";
 import { charactersInput, group, tick } from "./inputs.js";
@@ -23,7 +24,7 @@ export async function manageLinks(table) {
   /** @type {Fields[]} */
   let tokens = [];
   const refresh = async () => {
-    ({ tokens } = await table.session.get("/tokens"));
+    tokens = await readTokens(table.session);
     patch(
       list,
       tokens.map((token) => tokenRow(table, token, refresh)),
@@ -65,7 +66,8 @@ export async function manageLinks(table) {
     ];
     const body = { role, name: name.value, characters: role === "player" ? plays : [] };
     const { token } = await table.session.request("POST", "/tokens", { body });
-    const shown = page === "overlay" && widgets.flatMap(([key, box]) => (box.checked ? key : [])).join(",");
+    const ticked = widgets.flatMap(([key, box]) => (box.checked ? key : []));
+    const shown = page === "overlay" && (ticked.join(",") || "none");
     const warning = h("small", {}, "Copy it now: it is shown only once. Whoever has it takes this seat.");
     made.replaceChildren(
       copyable(`Link for ${name.value}`, linkTo(page, { token, widgets: shown })),
