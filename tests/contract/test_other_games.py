@@ -108,9 +108,8 @@ def test_the_feed_is_described_without_any_example_of_the_game(api):
     assert [frame["system"]["enum"] for frame in frames] == [["phil"], ["add"]]
 
 
-async def test_a_game_describes_a_command_that_has_no_example(monkeypatch):
-    monkeypatch.setitem(GAMES, "d20_modern", OTHERS["d20_modern"])
-    game = (await systems.get_system("d20_modern")).model_dump(by_alias=True)
+def test_a_game_describes_a_command_that_has_no_example():
+    game = systems.describe_game(OTHERS["d20_modern"]).model_dump(by_alias=True)
     (charge,) = (command for command in game["commands"] if command["type"] == "d20_modern.charge")
     sent = {"type": charge["type"], "effect": {"glow": 1}, "action": {"speed": 2}, "attack": {"reach": 3}}
     jsonschema_rs.validate(charge["schema"] | {"$defs": game["$defs"]}, sent)

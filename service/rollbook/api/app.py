@@ -28,6 +28,7 @@ from rollbook.api import (
     tokens,
     transfer,
 )
+from rollbook.api.compressing import CompressedReads
 from rollbook.api.metrics import Metrics
 from rollbook.api.observing import Observed
 from rollbook.api.parameters import check_declared_query
@@ -90,7 +91,7 @@ def create_app(settings: Settings) -> ASGIApp:
     api = create_api(settings)
     # Tokens are never cookies, so any page may call: it can do only what its own token allows.
     open_to_pages = CORSMiddleware(
-        api,
+        CompressedReads(api),
         allow_origins=["*"],
         allow_methods=["GET", "POST", "PATCH", "DELETE"],
         allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-Match", "X-Request-Id"],

@@ -1,13 +1,13 @@
 """The pages and the JavaScript client. They are the same for everyone: the token stays in the fragment."""
 
 from functools import cache
-from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from threading import Lock
 
 from fastapi import APIRouter, Request, Response
 from starlette.exceptions import HTTPException
 
-from rollbook.api.headers import entity_tags
+from rollbook.api.compressing import FixedReply
 
 router = APIRouter(include_in_schema=False)
 
@@ -33,59 +33,83 @@ OVERLAY_POLICY = POLICY | {
     "img-src": "'self' https: data:",
     "trusted-types": "default",
 }
-HEADERS = {
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
+POLICIES = {"front": POLICY, "table": POLICY, "replay": POLICY, "overlay": OVERLAY_POLICY}
+HEADERS = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
+FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
+
+_bundling = Lock()
 
 
 @cache
-def _files() -> dict[str, tuple[bytes, str]]:
-    """Each file's content and ETag. A request only ever looks a name up here, and never reaches the disk."""
-    found = {path: path.read_bytes() for path in WEB.rglob("*") if path.suffix in MEDIA_TYPES}
+def _sources() -> dict[str, bytes]:
+    """The files of web/, read at one moment. A request only looks a name up, and never reaches the disk."""
+    paths = [path for path in WEB.rglob("*") if path.suffix in MEDIA_TYPES]
+    return {path.relative_to(WEB).as_posix(): path.read_bytes() for path in paths}
+
+
+def _reply(name: str, content: bytes, policy: dict[str, str], **headers: str) -> FixedReply:
+    headers["Content-Security-Policy"] = "; ".join(map(" ".join, policy.items()))
+    return FixedReply(content, MEDIA_TYPES[PurePosixPath(name).suffix], HEADERS | headers)
+
+
+@cache
+def _source(name: str) -> FixedReply:
+    if name not in _sources():
+        raise HTTPException(404)
+    return _reply(name, _sources()[name], POLICY)
+
+
+@cache
+def _bundled(page: str) -> dict[str, FixedReply]:
+    """A page's files. The HTML is checked on each visit, and names the rest by content, so none is stale."""
+    # The parser is loaded by the first visit, and not by `serve`.
+    from rollbook.api.bundling.pages import bundle_page
+
     return {
-        path.relative_to(WEB).as_posix(): (content, f'"{sha256(content).hexdigest()[:16]}"')
-        for path, content in found.items()
+        name: _reply(name, content, POLICIES[page], **({} if name == "index.html" else FOR_GOOD))
+        for name, content in bundle_page(page, _sources()).items()
     }
 
 
-def _serve(request: Request, name: str) -> Response:
-    if name not in _files():
+def _serve(request: Request, page: str, name: str = "index.html") -> Response:
+    with _bundling:
+        files = _bundled(page) if page in POLICIES else {}
+    if name not in files:
         raise HTTPException(404)
-    content, tag = _files()[name]
-    policy = OVERLAY_POLICY if name == "overlay/index.html" else POLICY
-    headers = HEADERS | {"ETag": tag, "Content-Security-Policy": "; ".join(map(" ".join, policy.items()))}
-    if {tag, "*"}.intersection(entity_tags(request, b"if-none-match") or ()):
-        return Response(status_code=304, headers=headers)
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[PurePosixPath(name).suffix])
+    return files[name].to(request)
 
 
+# These routes are not async, so that a first request does its work off the event loop.
 @router.get("/")
-async def front_page(request: Request) -> Response:
-    return _serve(request, "front/index.html")
+def front_page(request: Request) -> Response:
+    return _serve(request, "front")
 
 
 @router.get("/overlay/{session}")
-async def overlay_page(request: Request) -> Response:
-    return _serve(request, "overlay/index.html")
+def overlay_page(request: Request) -> Response:
+    return _serve(request, "overlay")
 
 
 @router.get("/table/{session}")
-async def table_page(request: Request) -> Response:
-    return _serve(request, "table/index.html")
+def table_page(request: Request) -> Response:
+    return _serve(request, "table")
 
 
 @router.get("/replay/{session}")
-async def replay_page(request: Request) -> Response:
-    return _serve(request, "replay/index.html")
+def replay_page(request: Request) -> Response:
+    return _serve(request, "replay")
+
+
+@router.get("/bundles/{name}")
+def bundle(request: Request, name: str) -> Response:
+    return _serve(request, name.partition(".")[0], name)
 
 
 @router.get("/client.js")
-async def client_module(request: Request) -> Response:
-    return _serve(request, "client.js")
+def client_module(request: Request) -> Response:
+    return _source("client.js").to(request)
 
 
 @router.get("/web/{name:path}")
-async def page_part(request: Request, name: str) -> Response:
-    return _serve(request, name)
+def page_part(request: Request, name: str) -> Response:
+    return _source(name).to(request)

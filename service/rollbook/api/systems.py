@@ -4,10 +4,11 @@ from functools import cache
 from inspect import getdoc
 from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
+from rollbook.api.compressing import FixedReply
 from rollbook.api.contract.naming import Names
 from rollbook.api.contract.schemas import Schema, classes_within, describe
 from rollbook.api.models import game_field
@@ -66,16 +67,21 @@ async def list_systems() -> Games:
     return Games(systems=[Game(name=system.name, title=system.title) for system in GAMES.values()])
 
 
-@router.get("/{system}")
-async def get_system(system: str) -> GameDescription:
+# It is not async, so that the first request describes the game off the event loop.
+@router.get("/{system}", response_model=GameDescription)
+def get_system(request: Request, system: str) -> Response:
     """A game's commands, each with its JSON Schema and an example, and the catalogue that ships with it."""
     if system not in GAMES:
         raise NotFound("unknown_system", f"The games are: {', '.join(GAMES)}.")
-    return _describe(GAMES[system])
+    return _encoded(GAMES[system]).to(request)
 
 
 @cache
-def _describe(system: AnySystem) -> GameDescription:
+def _encoded(system: AnySystem) -> FixedReply:
+    return FixedReply(describe_game(system).model_dump_json(by_alias=True).encode(), "application/json")
+
+
+def describe_game(system: AnySystem) -> GameDescription:
     codec, names = codec_of(system), Names()
     union = names.of_part("Command", system.name)
     sent = codec.any_request, system.house_rules_type
