@@ -1,5 +1,5 @@
 """Erased sessions that are kept for a while, revocations that outlast a restore, tokens to confirm,
-idempotency keys that belong to their senders, and screens that hide all of a secret.
+idempotency keys that belong to their senders, screens that hide all of a secret, and the sources of copies.
 """
 
 from alembic import op
@@ -41,6 +41,19 @@ DROP TABLE tokens;
 
 CREATE INDEX revisions_by_news ON revisions (session, seq, news, slot);
 ALTER TABLE revisions ALTER news SET STATISTICS 0
+"""
+
+# 0.1.0 recorded only the first session of a fork's line, and nothing of an import.
+SOURCES = """
+ALTER TABLE sessions ADD source json;
+UPDATE sessions SET source = json_build_object('kind', 'fork', 'number', number, 'session', NULL, 'seq', (
+    SELECT coalesce(max(seq), 0) FROM actions WHERE session = sessions.id AND at <= sessions.created_at
+))
+FROM (
+    SELECT id, row_number() OVER (PARTITION BY origin, name ORDER BY created_at, id) AS number
+    FROM sessions WHERE origin IS NOT NULL
+) AS forks
+WHERE forks.id = sessions.id
 """
 
 KEYS = """
@@ -162,6 +175,7 @@ def upgrade() -> None:
     op.execute("LOCK sessions, tokens")
     statements = [
         STATEMENTS,
+        SOURCES,
         *(f"ALTER TABLE {table} DISABLE TRIGGER append_only" for table in ("actions", "revisions")),
         KEYS,
         KEY_TEXTS,

@@ -1,6 +1,7 @@
 """The front page."""
 
 import asyncio
+import secrets
 
 from playwright.async_api import expect
 
@@ -8,6 +9,7 @@ from tests.operations.backing_up import back_up, restore
 from tests.pages.scenes import BLOW, MARKUP, health, link, tavern
 from tests.pages.tabletop import button, field, ready, sit
 from tests.servers import ADMIN_TOKEN, Server, sql
+from tests.service.exports import exported
 
 
 async def test_the_admin_creates_a_session_and_finds_it_again(visitor, server):
@@ -53,8 +55,34 @@ async def test_a_session_exported_from_the_table_is_imported_here(visitor, phil,
     await field(page, "Exported session").set_input_files(export)
     await field(page, "New name").fill("The copy")
     await button(page, "Import").click()
-    await expect(page.locator("h1")).to_have_text("The copy")
+    await expect(page.locator("h1")).to_have_text("Import The copy")
     await expect(health(page, "ace")).to_have_text("52/65")
+
+
+async def test_forks_and_imports_are_told_from_their_original_and_from_each_other(visitor, server):
+    name = f"The long road to Grimwater {secrets.token_hex(4)}"
+    gm = tavern(server.founded(server.admin("POST", "/v1/sessions", json={"name": name, "system": "phil"})))
+    forks = [server.founded(gm.request("POST", "/forks", json={"at": 5, "name": name})) for _ in range(2)]
+    imported = server.founded(server.admin("POST", "/v1/imports", content=exported(gm)))
+    page = await visitor.open("about:blank")
+    for seat, tag in zip([gm, *forks, imported], ["", "Fork · ", "Fork 2 · ", "Import · "], strict=True):
+        await page.goto(link("replay", seat))
+        await expect(page).to_have_title(f"{tag}{name} · Rollbook")
+    await page.goto(server.url)
+    forked = f"Forked from “{name}” at action 5 on "
+    await expect(page.locator("#sessions li")).to_contain_text(
+        ["Imported at action 6 on ", forked, forked, "Started on "]
+    )
+    await expect(page.get_by_role("link", name=f"Open Fork 2 · {name}")).to_be_visible()
+
+    # A player at a fork with another name learns nothing of the original.
+    other = server.founded(gm.request("POST", "/forks", json={"at": 5, "name": "What if"}))
+    page = await sit(visitor, other.invite("player", "jak"))
+    await page.goto(server.url)
+    await expect(page.locator("#sessions li")).to_contain_text("Forked at action 5 on ")
+    stored = await page.evaluate("JSON.stringify(localStorage)")
+    assert name not in stored
+    assert gm.session not in stored
 
 
 async def test_the_admin_opens_a_session_whose_link_is_lost(visitor, database):

@@ -5,6 +5,7 @@ import json
 import random
 import socket
 from codecs import BOM_UTF8
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -233,6 +234,30 @@ def test_a_fork_has_no_tokens_or_keys_and_outlives_its_parent(server, phil):
     assert fork.get("")["name"] == "A test (fork at 1)"
     assert player.token_id not in [token["id"] for token in fork.get("/tokens")["tokens"]]
     assert fork.post({"type": "roll", "dice": "1d6"}, headers=key).json()["seq"] == 2
+
+
+def test_each_copy_says_how_it_was_made_and_only_its_gm_learns_of_which_session(server, rip):
+    def source(seat, **view):
+        return tuple(seat.get("", **view)["source"].values())
+
+    def fork_of(seat, **body):
+        return server.founded(seat.request("POST", "/forks", json=body))
+
+    rip.do("note", text="One.")
+    rip.do("note", text="Two.")
+    assert rip.get("")["source"] is None
+    first, second = fork_of(rip), fork_of(rip)
+    assert [source(first), source(second)] == [("fork", 2, 1, rip.session), ("fork", 2, 2, rip.session)]
+    assert source(first.invite("player")) == source(first, **{"as": "spectator"}) == ("fork", 2, 1, None)
+    third = fork_of(second, at=1)
+    assert (third.get("")["name"], source(third)) == ("A test (fork at 1)", ("fork", 1, 1, second.session))
+
+    def import_(file):
+        return server.founded(server.admin("POST", "/v1/imports", content=file, params={"name": rip.session}))
+
+    with ThreadPoolExecutor() as threads:
+        imports = list(threads.map(import_, [exported(first)] * 2))
+    assert sorted(map(source, imports)) == [("import", 2, 1, None), ("import", 2, 2, None)]
 
 
 def test_forks_of_forks_count_towards_one_limit(server, rip):

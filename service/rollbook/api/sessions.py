@@ -97,6 +97,8 @@ async def get_session(context: Context, response: Response) -> SessionView:
     """The session's name and game, and who the caller is in it."""
     session = await sessions.describe(context.service.database, context.live.log.session)
     response.headers["ETag"] = etag(context.head)
+    if session.source and not context.caller.viewer.gm:
+        session = session.model_copy(update={"source": session.source.model_copy(update={"session": None})})
     return SessionView(**dict(session), you=context.caller.author)
 
 

@@ -1,5 +1,6 @@
 """Export, import and fork of a session's whole history."""
 
+import re
 from collections.abc import AsyncIterable, AsyncIterator
 from tempfile import TemporaryFile
 
@@ -12,7 +13,7 @@ from rollbook.play.limits import long_job
 from rollbook.play.loading import UNFOLDABLE, Loader
 from rollbook.play.sessions import CreatedSession, creating
 from rollbook.refusals import no_such_session
-from rollbook.store import copying
+from rollbook.store import copying, sessions
 from rollbook.store.database import BULK_SECONDS, Database
 from rollbook.store.folding import history_changed
 from rollbook.store.log import Log
@@ -20,6 +21,7 @@ from rollbook_rules.refusal import Illegal
 
 MAX_FORKS = 100
 MAX_FORKS_WITH_ERASED = 500
+FORK_SUFFIX = re.compile(r" \(fork at \d+\)$")
 
 
 async def export(log: Log, head: Head, name: str) -> AsyncIterator[bytes]:
@@ -61,6 +63,7 @@ async def import_(
                 raise refuse_line(number, cause) from None
         reader.finish()
         await loader.flush()
+        await sessions.set_source(connection, created.id, reader.header.seq, None)
     return created
 
 
@@ -93,9 +96,10 @@ async def fork(log: Log, at: Head, name: str | None) -> CreatedSession:
                 "counting the erased ones that are still kept."
             )
             raise Illegal("too_many_forks", detail)
-        name = name or f"{parents_name[:75]} (fork at {at.seq})"
+        name = name or f"{FORK_SUFFIX.sub('', parents_name)[:75]} (fork at {at.seq})"
         async with creating(log.database, connection, name, log.system, origin) as (created, draft):
             await draft.copy(log.session, at.seq)
             if await draft.head() != (at.seq, at.mark):
                 raise history_changed()
+            await sessions.set_source(connection, created.id, at.seq, log.session)
     return created

@@ -54,6 +54,8 @@ sessions = Table(
     Column("origin", Key),
     # Set while the session is erased.
     Column("kept_until", Time),
+    # Set for a fork or an import: see `sessions.Source`.
+    Column("source", JSON),
     Index("sessions_erased", "id", postgresql_where=text("kept_until IS NOT NULL")),
     Index("sessions_by_age", "created_at", "id"),
     Index("sessions_by_origin", "origin", postgresql_where=text("origin IS NOT NULL")),

@@ -4,6 +4,7 @@ import { confirmed, toast } from "../shared/dialogs.js";
 import { button, byId, h, patch } from "../shared/dom.js";
 import { linkTo, serviceFor } from "../shared/links.js";
 import { changeSeat, keepTabClaims, recall } from "../shared/memory.js";
+import { sourceLine, sourceTag, taggedName } from "../shared/sources.js";
 
 /** @typedef {import("../client.js").Rollbook} Service */
 
@@ -60,7 +61,7 @@ export class Sessions {
     // The admin is offered a new seat in place of one whose token has been refused.
     const seats = Object.entries(recall("sessions") ?? {})
       .reverse()
-      .map(([id, seat]) => ({ id, ...seat }))
+      .map(([id, seat]) => ({ id, ...seat, ...this.#find(id) }))
       .filter(({ id, refused }) => !this.#erased.has(id) && !(refused && this.#open.has(id)));
     const others = this.#open.sessions.filter(({ id }) => !seats.some((seat) => seat.id === id));
     const rows = [...seats.map((seat) => this.#seated(seat)), ...others.map((each) => this.#unseated(each))];
@@ -80,7 +81,8 @@ export class Sessions {
 
   /** @param {Fields} seat */
   #seated(seat) {
-    const { id, name, role, token, refused } = seat;
+    const { id, role, token, refused } = seat;
+    const name = taggedName(seat);
     const forget = async () => {
       const question = `This browser gives up its seat at ${name}. The session stays, and so do its links.`;
       if (!(await confirmed("Forget this seat?", h("p", {}, question), "Forget"))) return;
@@ -108,12 +110,13 @@ export class Sessions {
     const length = session.seq === 1 ? "1 action" : `${session.seq.toLocaleString("en")} actions`;
     return this.#row(session, length, [
       this.#eraseButton(session, admin),
-      button("Open as GM", takeOver, { "aria-label": `Open as GM: ${session.name}` }),
+      button("Open as GM", takeOver, { "aria-label": `Open as GM: ${taggedName(session)}` }),
     ]);
   }
 
   /** @param {Fields} session @param {Service} service */
-  #eraseButton({ id, name }, service) {
+  #eraseButton(session, service) {
+    const [id, name] = [session.id, taggedName(session)];
     const erase = async () => {
       const question = `${name} closes at once, for everyone. For 30 days the admin can bring it back here.`;
       if (!(await confirmed("Erase this session?", h("p", {}, question), "Erase"))) return;
@@ -129,7 +132,8 @@ export class Sessions {
 
   /** @param {Fields} erased */
   #kept(erased) {
-    const { id, name, kept_until } = erased;
+    const { id, kept_until } = erased;
+    const name = taggedName(erased);
     const session = /** @type {Service} */ (this.#admin).session(id);
     const bringBack = async () => {
       this.#open.sessions.push(await session.request("PATCH", "", { body: { erased: false } }));
@@ -152,11 +156,19 @@ export class Sessions {
     ]);
   }
 
+  /** A session that this browser has a seat at, or that the admin has listed. @param {string} [id] */
+  #find(id = "") {
+    const listed = [...this.#open.sessions, ...this.#erased.sessions];
+    return listed.find((session) => session.id === id) ?? recall("sessions")?.[id];
+  }
+
   /** @param {Fields} session @param {string} note @param {Child} buttons */
-  #row({ id, name, system }, note, buttons) {
+  #row(session, note, buttons) {
+    const { id, name, system, source } = session;
     const about = [
-      h("span", { class: "name" }, name),
+      h("span", { class: "name" }, source && [h("span", { class: "chip" }, sourceTag(session)), " "], name),
       h("small", {}, `${this.#titles.get(system) ?? `${system}, which is not installed`} · ${note}`),
+      h("small", {}, sourceLine(session, this.#find(source?.session))),
     ];
     return h("li", { class: "row", "data-key": id }, h("span", { class: "grow" }, about), buttons);
   }

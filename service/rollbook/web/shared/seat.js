@@ -4,6 +4,7 @@ import { currentClaim, dropClaim, holdClaim, rememberSeat } from "./claims.js";
 import { button, byId, h, labelled, patch } from "./dom.js";
 import { serviceFor, sessionId } from "./links.js";
 import { recall } from "./memory.js";
+import { sourceLine, sourceTag, taggedName } from "./sources.js";
 import { followTokens, knownTokens, readTokens } from "./tokens.js";
 
 /**
@@ -94,10 +95,19 @@ async function takeSeat(page, { token, view }, session) {
   holdClaim(page, { token, role, view });
 
   const you = isAudience ? AUDIENCE : (theirs.value || about).you;
-  document.title = `${about.name} · Rollbook`;
-  byId("title").textContent = about.name;
+  showName(about, you.role === role ? recall("sessions")?.[about.source?.session] : undefined);
   if (role === "gm" || isAudience) offerViews(page, { token, role, view }, you, own);
   return { session, about, you, isGm: you.role === "gm" };
+}
+
+/** @param {Fields} about @param {Fields} [parent] */
+function showName(about, parent) {
+  document.title = `${taggedName(about)} · Rollbook`;
+  const tag = about.source && [
+    h("span", { class: "chip", title: sourceLine(about, parent) }, sourceTag(about)),
+    " ",
+  ];
+  patch(byId("title"), tag, about.name);
 }
 
 /** @param {string} token @param {import("../client.js").Problem} problem */
