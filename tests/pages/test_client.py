@@ -1,5 +1,6 @@
 """The JavaScript client, from a page on another origin."""
 
+import asyncio
 import json
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -8,15 +9,16 @@ from threading import Thread
 import pytest
 
 from tests.pages.scenes import BLOW, random_game, tavern
+from tests.pages.slow_link import SlowLink
 from tests.servers import ADMIN_TOKEN, Server
 
 ROLL = {"type": "roll", "dice": "2d6"}
 WATCH = """(more) => {
-  window.heard = {states: [], seqs: [], statuses: [], ends: []};
+  window.heard = {states: [], seqs: [], statuses: [], ends: [], liveAt: []};
   window.feed = session.watch({
     onState: (state, reset) => heard.states.push([state.seq, reset]),
     onAction: (action) => heard.seqs.push(action.seq),
-    onStatus: (live) => heard.statuses.push(live),
+    onStatus: (live) => heard.statuses.push(live) && live && heard.liveAt.push(feed.state.seq),
     onEnd: (code) => heard.ends.push(code),
     ...more,
   });
@@ -54,7 +56,12 @@ def connect(visitor, elsewhere):
 
 async def watch(page, **more):
     await page.evaluate(WATCH, more)
-    await page.wait_for_function("() => feed.state")
+    await told(page, True)
+
+
+async def told(page, *statuses):
+    await page.wait_for_function("(count) => heard.statuses.length >= count", arg=len(statuses))
+    assert await page.evaluate("heard.statuses") == list(statuses)
 
 
 async def caught_up(page, seat):
@@ -138,13 +145,8 @@ async def test_a_command_and_the_feed_both_outlast_a_crash(visitor, connect, dat
         gm.do(BLOW)
         await page.evaluate("sent")
         await caught_up(page, gm)
-        heard = await page.evaluate("heard")
-        assert heard == {
-            "states": [[6, False]],
-            "seqs": [7, 8, 9],
-            "statuses": [True, False, True],
-            "ends": [],
-        }
+        await told(page, True, False, True)
+        assert await page.evaluate("[heard.states, heard.seqs, heard.ends]") == [[[6, False]], [7, 8, 9], []]
 
 
 @pytest.mark.parametrize("system", ["phil", "rip"])
@@ -165,13 +167,69 @@ async def test_a_cursor_from_another_history_resets_the_mirror(connect, phil, ri
     assert await page.evaluate("heard.states") == [[6, True]]
 
 
-async def test_a_silent_socket_is_replaced(connect, phil):
+async def test_a_slow_link_stays_live_and_a_silent_one_is_noticed(visitor, connect, phil):
+    visitor.excuse_outage()
+    async with SlowLink(phil.server.port, round_trip=0.15, rate=400_000) as link:
+        page = await connect(link.to(phil))
+        await watch(page)
+        # The page itself stands still for longer than its feed may be silent, and hears only heartbeats.
+        await page.evaluate("for (const end = Date.now() + 5000; Date.now() < end; );")
+        phil.do(ROLL)
+        await caught_up(page, phil)
+        await told(page, True)
+
+        link.working.clear()
+        for _ in range(2):
+            phil.do(ROLL)
+        await told(page, True, False)
+        link.working.set()
+        await told(page, True, False, True)
+        assert await page.evaluate("[heard.seqs, heard.liveAt]") == [[1, 2, 3], [0, 3]]
+
+
+async def test_the_browsers_word_of_the_network_and_of_waking_is_acted_on_at_once(visitor, connect, phil):
+    visitor.excuse_outage()
     page = await connect(phil)
-    await watch(page, silence=500)
-    await page.wait_for_function("() => heard.statuses.length > 2")
+    # No timer runs, so nothing here is the work of a wait.
+    await page.clock.install(time=0)
+    await page.clock.pause_at(1)
+    statuses = asyncio.Queue()
+    await page.expose_function("note", statuses.put_nowait)
+    await page.evaluate("window.feed = session.watch({onStatus: note})")
+    wake = "document.dispatchEvent(new Event('visibilitychange'))"
+
+    async def hears(*expected):
+        async with asyncio.timeout(60):
+            assert tuple([await statuses.get() for _ in expected]) == expected
+
+    await hears(True)
+    await page.evaluate(wake)
+    await page.context.set_offline(True)
+    await hears(False)
+    await page.context.set_offline(False)
+    await hears(True)
     phil.do(ROLL)
-    await caught_up(page, phil)
-    assert await page.evaluate("heard.seqs") == [1]
+    await page.evaluate(f"Date.now = () => 60_000; {wake}")
+    await hears(False, True)
+    assert (await page.evaluate("feed.state.seq"), statuses.empty()) == (1, True)
+
+
+async def test_a_feed_goes_on_from_a_state_that_it_is_given(connect, phil):
+    page, frames = await connect(tavern(phil).invite("spectator")), []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda text: frames.append(json.loads(text)))
+    )
+    await page.evaluate(f"({WATCH})({{state: session.state()}})")
+    await told(page, True)
+    assert {frame["type"] for frame in frames} == {"heartbeat"}
+
+    await page.evaluate("feed.close(); window.held = feed.state")
+    phil.do("phil.edit_character", character="ace", hidden=True)
+    phil.do(ROLL)
+    await page.evaluate(f"({WATCH})({{state: held}})")
+    await told(page, True)
+    assert await page.evaluate("[heard.states, heard.liveAt]") == [[[6, False]], [8]]
+    assert await page.evaluate("feed.state") == phil.state(**{"as": "spectator"})
 
 
 async def test_a_revoked_token_ends_the_feed(connect, phil):

@@ -37,6 +37,12 @@ class Hello(Data):
     after: Moment | None = None
     mark: str | None = None
     seen_as: Annotated[str, Meta(pattern=KEY + r"(?!\n)")] | None = field(default=None, name="as")
+    has_state: Annotated[bool, Meta(description="Leave out the state if nothing has followed `after`.")] = (
+        False
+    )
+    quick_heartbeats: Annotated[
+        bool, Meta(description="Send a heartbeat on catching up, and then every 1.5 seconds.")
+    ] = False
 
 
 class Close(IntEnum):
@@ -89,6 +95,7 @@ async def feed(socket: WebSocket, session: str, seen_as: As = None) -> None:
             caller.viewer,
             frozenset({caller.token.id, caller.author.id}),
             socket.scope["state"].get("try_send"),
+            hello.quick_heartbeats,
         )
         live.subscribers.members.add(subscriber)
         try:
@@ -135,7 +142,7 @@ async def _stream(
     socket: WebSocket, live: LiveSession, subscriber: Subscriber, hello: Hello
 ) -> tuple[Close, str]:
     async def send() -> None:
-        async for frame in frames(live, subscriber, hello.after, hello.mark):
+        async for frame in frames(live, subscriber, hello.after, hello.mark, hello.has_state):
             if not subscriber.closed.done():
                 await socket.send({"type": "websocket.send", "text": frame.decode()})
 

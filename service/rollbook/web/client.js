@@ -38,15 +38,21 @@
  * @typedef {object} Watching
  * @property {number} [after] The seq to go on from.
  * @property {string} [mark] The mark that came with that seq.
- * @property {number} [silence] Milliseconds without a frame that mean a dead socket: 45,000 by default.
+ * @property {State | Promise<State>} [state] The first state, such as `session.state()`, which is quicker than
+ *   the socket's. No listener hears of a state or an action before it comes. If it fails, the feed closes.
+ * @property {number} [silence] Milliseconds without a frame that mean a dead socket: 4,000 by default. A
+ *   slow link is given as much more as its first frame took.
  * @property {(state: State, reset: boolean) => void} [onState] The first state, and any after a reset.
  * @property {(action: Action, state: State) => void} [onAction] Each action, once and in order.
- * @property {(live: boolean) => void} [onStatus] The socket has come up, gone down or failed to open.
+ * @property {(live: boolean) => void} [onStatus] The feed has caught up, gone down or failed to open.
  * @property {(code: number, reason: string) => void} [onEnd] The service has refused the feed for good.
  */
 
 const PASSING_STATUSES = [429, 502, 503, 504];
 const FINAL_CLOSES = [1009, 4400, 4401, 4403, 4404];
+/** Milliseconds. A state, or a frame of missed actions, may be long in coming on a link that works. */
+const PATIENCE = { opening: 10_000, catchingUp: 45_000, live: 4000 };
+const CHECK_EVERY = 250;
 
 /** A refusal, with the fields of its RFC 9457 problem. `status` is 0 if no reply ever came. */
 export class Problem extends Error {
@@ -173,23 +179,74 @@ export class Session {
 export class Feed {
   /** @type {State | undefined} */ state;
   /** @type {WebSocket | undefined} */ #socket;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */ #timer;
+  /** The next try while there is no socket, and otherwise the next check of its silence.
+   * @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
   #session;
   #watching;
   #cursor;
+  #begun;
+  #closing = new AbortController();
   #failures = 0;
   /** @type {boolean | undefined} */ #live;
   #reset = false;
+  // By the wall clock, which goes on while the device sleeps.
+  #heardAt = 0;
+  #patience = 0;
+  /** How long this socket's first frame took. @type {number | undefined} */ #lag;
 
   /** @param {Session} session @param {Watching} watching */
   constructor(session, watching) {
     this.#session = session;
     this.#watching = watching;
     this.#cursor = { after: watching.after, mark: watching.mark };
+    this.#begun = Promise.resolve(watching.state).then(
+      (state) => state && this.#begin(state),
+      () => this.close(),
+    );
+    // Node has none of these events.
+    const { signal } = this.#closing;
+    globalThis.addEventListener?.("offline", () => this.#socket && this.#lose(), { signal });
+    globalThis.addEventListener?.("online", () => this.#revive(!this.#live), { signal });
+    globalThis.document?.addEventListener("visibilitychange", () => this.#revive(), { signal });
     this.#connect();
   }
 
   close() {
+    this.#closing.abort();
+    this.#dropSocket();
+  }
+
+  /** @param {State} state */
+  #begin(state) {
+    if (this.#closing.signal.aborted) return;
+    this.state = state;
+    this.#cursor = { after: state.seq, mark: state.mark };
+    tell(this.#watching.onState, state, false);
+  }
+
+  #connect() {
+    this.#dropSocket();
+    const { service, path } = this.#session;
+    const socket = new WebSocket(new URL(`${path}/feed`, service.url).href.replace(/^http/, "ws"));
+    socket.onopen = () => this.#begun.then(() => socket === this.#socket && this.#greet(socket));
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code, reason }) => this.#lose(code, reason);
+    this.#socket = socket;
+    this.#lag = undefined;
+    this.#expectFrame(PATIENCE.opening);
+    this.#checkSilence();
+  }
+
+  /** @param {WebSocket} socket */
+  #greet(socket) {
+    const { service, as } = this.#session;
+    const wishes = { has_state: Boolean(this.state) && !this.#reset, quick_heartbeats: true };
+    socket.send(JSON.stringify({ token: service.token?.trim(), as, ...this.#cursor, ...wishes }));
+    this.#expectFrame(Math.max(PATIENCE.catchingUp, this.#silence));
+  }
+
+  #dropSocket() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
@@ -197,27 +254,39 @@ export class Feed {
     this.#socket = undefined;
   }
 
-  #connect() {
-    const { service, path, as } = this.#session;
-    const socket = new WebSocket(new URL(`${path}/feed`, service.url).href.replace(/^http/, "ws"));
-    socket.onopen = () => socket.send(JSON.stringify({ token: service.token?.trim(), as, ...this.#cursor }));
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ code, reason }) => this.#lose(code, reason);
-    this.#socket = socket;
-    this.#expectFrame();
+  get #silence() {
+    return (this.#watching.silence ?? PATIENCE.live) + (this.#lag ?? 0);
   }
 
-  /** A socket whose peer has vanished may never close by itself. */
-  #expectFrame() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#lose(1006, ""), this.#watching.silence ?? 45_000);
+  /** @param {number} patience */
+  #expectFrame(patience) {
+    this.#heardAt = Date.now();
+    this.#patience = patience;
   }
 
-  /** @param {number} code @param {string} reason */
-  #lose(code, reason) {
-    this.close();
+  /**
+   * A socket whose peer has vanished may never close by itself. It must be overdue twice running, since
+   * after a pause of this program a timer may run before the frames that have come meanwhile.
+   */
+  #checkSilence(wasOverdue = false) {
+    const isOverdue = Date.now() - this.#heardAt > this.#patience;
+    if (isOverdue && wasOverdue) this.#lose();
+    else this.#timer = setTimeout(() => this.#checkSilence(isOverdue), CHECK_EVERY);
+  }
+
+  /** The network or the page is back: try again now, unless the socket has been heard from lately. */
+  #revive(regardless = false) {
+    if (!regardless && this.#socket && Date.now() - this.#heardAt <= this.#silence) return;
+    this.#failures = 0;
+    this.#connect();
+    this.#setLive(false);
+  }
+
+  #lose(code = 1006, reason = "") {
+    this.#dropSocket();
     const final = FINAL_CLOSES.includes(code);
-    if (!final) this.#timer = setTimeout(() => this.#connect(), backoff(++this.#failures));
+    if (final) this.close();
+    else this.#timer = setTimeout(() => this.#connect(), backoff(++this.#failures));
     this.#setLive(false);
     if (final) tell(this.#watching.onEnd, code, reason);
   }
@@ -231,7 +300,10 @@ export class Feed {
 
   /** @param {Fields} frame */
   #receive(frame) {
-    this.#expectFrame();
+    this.#lag ??= Date.now() - this.#heardAt;
+    // The first heartbeat says that the feed has caught up.
+    const isHeartbeat = frame.type === "heartbeat";
+    this.#expectFrame(isHeartbeat ? this.#silence : this.#patience);
     if (frame.type === "reset") {
       this.#reset = true;
       return;
@@ -243,10 +315,10 @@ export class Feed {
       this.state = frame.state;
       this.#reset = false;
       if (fresh || reset) tell(this.#watching.onState, frame.state, reset);
-      if (this.#socket) this.#setLive(true);
-    } else {
+    } else if (this.#live || !isHeartbeat) {
       this.#failures = 0;
     }
+    if (isHeartbeat) this.#setLive(true);
     for (const action of frame.actions ?? []) {
       if (!this.#socket || !this.state) return;
       this.state = applyAction(this.state, action);

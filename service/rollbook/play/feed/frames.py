@@ -25,7 +25,7 @@ class ActionsFrame(Frame, tag="actions"):
 
 
 class HeartbeatFrame(Frame, tag="heartbeat"):
-    """Sent every 15 seconds. After 45 seconds without any frame, take the socket for dead."""
+    """Sent every 15 seconds, or 1.5 if asked. After three are missed, take the socket for dead."""
 
 
 class ResetFrame(Frame, tag="reset"):

@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import Coroutine, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+from rollbook.event_loop import time_sliced
 from rollbook.play.background import TaskSet, logging_errors
 from rollbook.play.cache import LiveSession
+from rollbook.play.feed.stream import send_quick_heartbeat
 from rollbook.refusals import Outdated, Unavailable
 from rollbook.settings import Settings
 from rollbook.store import notify, tokens
 from rollbook.store.database import Database
 
 SESSIONS_PER_CHECK = 200
+QUICK_HEARTBEAT_SECONDS = 1.5
 
 
 class Monitor:
@@ -29,6 +32,7 @@ class Monitor:
         return [
             self._poll(settings.poll_seconds),
             self._send_heartbeats(settings.heartbeat_seconds),
+            self._send_quick_heartbeats(),
             self._check_stale(),
         ]
 
@@ -90,3 +94,11 @@ class Monitor:
             for live in self._watched(list(self._sessions)).values():
                 live.subscribers.request_heartbeats()
                 await asyncio.sleep(0)
+
+    async def _send_quick_heartbeats(self) -> None:
+        while True:
+            await asyncio.sleep(QUICK_HEARTBEAT_SECONDS)
+            watched = self._watched(list(self._sessions)).values()
+            asking = [each for live in watched for each in live.subscribers.members if each.quick_heartbeats]
+            async for subscriber in time_sliced(asking):
+                send_quick_heartbeat(subscriber)

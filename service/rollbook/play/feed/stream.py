@@ -79,24 +79,37 @@ class Broadcaster:
         return any(delivery.before.mark == cursor.mark for delivery in self._unsent)
 
 
+def send_quick_heartbeat(subscriber: Subscriber) -> None:
+    """Tell an idle subscriber that its link works, if possible without waking its task."""
+    if cursor := subscriber.idle_at:
+        frame = encode(HeartbeatFrame(seq=cursor.seq, mark=cursor.mark))
+        if not (subscriber.try_send and subscriber.try_send((frame,))):
+            subscriber.owed_quick_heartbeat = True
+            subscriber.awake.set()
+
+
 async def frames(
-    live: LiveSession, subscriber: Subscriber, after: int | None, mark: str | None
+    live: LiveSession, subscriber: Subscriber, after: int | None, mark: str | None, has_state: bool
 ) -> AsyncIterator[bytes]:
     """Yield one subscriber's frames: a state, then each later action that the broadcaster does not send.
 
     The subscriber must already be among the session's, and the session up to date.
     """
     cursor = opened = live.head
-    if after is not None:
+    # A client that is behind gets the state all the same, since it may hold what has been hidden since.
+    is_current = has_state and (after, mark) == (cursor.seq, cursor.mark)
+    if after is not None and not is_current:
         if after <= cursor.seq and mark in (None, await live.log.mark(after)):
             cursor = await live.at(cursor, after)
         else:
             yield encode(ResetFrame(seq=cursor.seq, mark=cursor.mark))
-    yield await _state(live, subscriber, await live.as_read(cursor, opened, subscriber.viewer))
+    if not is_current:
+        yield await _state(live, subscriber, await live.as_read(cursor, opened, subscriber.viewer))
 
     while not subscriber.closed.done():
-        if subscriber.owed_heartbeat:
+        if subscriber.owed_heartbeat or (subscriber.owed_quick_heartbeat and cursor.seq >= opened.seq):
             subscriber.owed_heartbeat = False
+            subscriber.owed_quick_heartbeat &= cursor.seq < opened.seq
             yield encode(HeartbeatFrame(seq=cursor.seq, mark=cursor.mark))
         batch = _take_backlog(subscriber, cursor)
         if not batch and (cursor.mark == live.head.mark or live.broadcaster.holds(cursor)):

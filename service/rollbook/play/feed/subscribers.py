@@ -19,13 +19,16 @@ class Subscriber:
     the two senders in `stream`.
     """
 
-    def __init__(self, viewer: Viewer, tokens: frozenset[str], try_send: TrySend | None) -> None:
+    def __init__(
+        self, viewer: Viewer, tokens: frozenset[str], try_send: TrySend | None, quick_heartbeats: bool = False
+    ) -> None:
         self.try_send = try_send
         self.idle_at: Head | None = None
         self.viewer = viewer
         self.tokens = tokens
         self.backlog: list[Delivery] = []
         self.owed_heartbeat = False
+        self.quick_heartbeats = self.owed_quick_heartbeat = quick_heartbeats
         self.awake = asyncio.Event()
         self.closed: asyncio.Future[CloseReason] = asyncio.get_running_loop().create_future()
 
