@@ -94,17 +94,59 @@ async def test_the_audience_steps_over_secrets(visitor, phil):
         await expect(page.locator("#position")).to_have_text(f"{seq} of 9")
 
 
-async def test_a_long_session_is_read_a_reel_at_a_time(visitor, phil):
+async def test_it_follows_new_actions_from_the_end_and_holds_any_other_place(visitor, phil):
+    page = await replay(visitor, phil)
+    await expect(page.locator("#action")).to_contain_text("Nothing has happened yet.")
+    tavern(phil).do(BLOW)
+    await expect(health(page, "ace")).to_have_text("52/65")
+    await expect(page.get_by_role("button", name="Highlight")).to_be_visible()
+
+    await page.get_by_label("Show").select_option(label="The tavern")
+    phil.do(BLOW)
+    await expect(page.locator("#position")).to_have_text("3 of 8")
+    await press(page, "To the end")
+    await expect(health(page, "ace")).to_have_text("39/65")
+    for command in ("undo", "end_encounter"):
+        phil.do(command)
+    phil.do("roll", dice="1d77")
+    await expect(page.locator("#action")).to_contain_text("The encounter ends")
+    await expect(page.locator("#position")).to_have_text("10 of 10")
+
+    # What the GM makes secret afterwards leaves a replay that is already open.
+    players = await replay(visitor, phil.invite("player", "jak"))
+    await expect(players.locator("#action")).to_contain_text("1d77")
+    phil.do("amend", seq=11, command={"type": "roll", "dice": "1d77", "visibility": "gm"})
+    phil.do("note", text="Morning comes.")
+    await expect(players.locator("#action")).to_contain_text("Morning comes.")
+    await players.get_by_label("Position").fill("11")
+    await expect(players.locator(".byline")).to_contain_text("Action 10 ")
+
+
+async def test_a_long_session_is_read_a_reel_at_a_time_and_no_step_is_lost(visitor, phil):
+    visitor.excuse("status of 500")
     phil.do(book.ACE, stat_line=book.ACE["stat_line"] | {"hp": 600})
     for _ in range(519):
         phil.do("damage", character="ace", amount=1)
     page = await replay(visitor, phil)
     await expect(page.locator("#chart")).to_contain_text("Actions 501 to 520")
-    for seq in (10, 400, 250):
+
+    await page.route("**/actions?*", lambda route: route.fulfill(status=500))
+    await page.get_by_label("Position").fill("100")
+    await expect(page.locator("#toast")).to_contain_text("500")
+    await press(page, "Fork from here")
+    await expect(page.get_by_role("dialog")).to_contain_text("goes on from action 520.")
+    await press(page, "Close")
+    await expect(page.get_by_label("Position")).to_have_value("520")
+    await page.unroute_all()
+
+    for seq in (400, 10, 248):
         await page.get_by_label("Position").fill(str(seq))
     await expect(page.locator("#chart")).to_contain_text("Actions 1 to 250")
-    for button, seq in [("Step forward", 251), ("Step back", 250), ("To the end", 520)]:
-        await press(page, button)
+    quickly = (
+        "(keys) => keys.forEach((key) => document.body.dispatchEvent(new KeyboardEvent('keydown', key)))"
+    )
+    for keys, seq in [(["ArrowRight"] * 6, 254), (["End", *["ArrowLeft"] * 25], 495)]:
+        await page.evaluate(quickly, [{"key": key, "bubbles": True} for key in keys])
         await expect(health(page, "ace")).to_have_text(f"{601 - seq}/600")
 
 
@@ -131,7 +173,10 @@ async def test_a_highlight_is_an_overlay_link_with_an_audiences_token(visitor, g
     assert Seat(gm.server, gm.session, token).get("")["you"]["role"] == "spectator"
     assert await visitor.barriers(page) == []
 
-    overlay = await visitor.open(f"{address}&pace=6")
+    gm.request("DELETE", f"/tokens/{Seat(gm.server, gm.session, token).get('')['you']['id']}")
+    await press(page, "Make the link")
+    await expect(page.get_by_label("Overlay link")).not_to_have_value(address)
+    overlay = await visitor.open(f"{await page.get_by_label('Overlay link').input_value()}&pace=6")
     await expect(health(overlay, "ace")).to_have_text("39/65")
 
 
@@ -152,9 +197,7 @@ async def test_a_player_is_offered_no_fork_and_no_link_that_would_carry_their_to
     await expect(page.locator("#takeaways")).to_be_empty()
 
 
-async def test_an_empty_session_and_a_wrong_token_are_explained(visitor, phil):
-    page = await replay(visitor, phil)
-    await expect(page.locator("#action")).to_contain_text("Nothing has happened yet.")
+async def test_a_wrong_token_is_explained(visitor, phil):
     visitor.excuse("status of 401")
     page = await visitor.open(link("replay", phil, token="wrong"))
     await expect(page.get_by_role("heading", name="This session cannot be opened")).to_be_visible()
@@ -168,8 +211,16 @@ async def test_markup_stays_text(visitor, phil):
 
 
 @pytest.mark.parametrize("width", [390, 1280])
-async def test_it_is_accessible_and_fits_the_window(visitor, gm, width):
-    page = await replay(visitor, gm, width, at=7)
+async def test_with_twelve_long_names_the_action_and_the_controls_are_in_sight(visitor, phil, width):
+    tavern(phil).do(book.HUMAN, name="Skeleton Warrior of the Barrow King's Guard", copies=9)
+    phil.do(BLOW)
+    page = await replay(visitor, phil, width)
+    await expect(page.locator(".card")).to_have_count(12)
+    for part in ("#action .cast", "#action .prose", ".byline", ".play", "#scrubber"):
+        await expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    if width > 390:
+        for each in await page.locator(".card").all():
+            await expect(each).to_be_in_viewport(ratio=0.99)
     assert await visitor.barriers(page) == []
     assert await page.evaluate("document.documentElement.scrollWidth") <= width
 

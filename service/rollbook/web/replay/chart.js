@@ -5,8 +5,9 @@ import { byId, h, patch, svg } from "../shared/dom.js";
 
 /** @typedef {import("../shared/reel.js").Reel} Reel */
 
-const MOST_LANES = 8;
-const MOST_ROUND_LABELS = 12;
+const MOST_LANES = 12;
+/** The share of the width that a round's label needs. */
+const LABEL_WIDTH = 0.12;
 
 /** @type {Reel | undefined} */
 let drawn;
@@ -27,6 +28,7 @@ export function drawChart({ reel, seq }, seek) {
     const { left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
     seek(reel.after + Math.floor(((clientX - left) / width) * (reel.last - reel.after + 1)));
   };
+  byId("chart").style.setProperty("--lanes", String(Math.max(1, shown.length)));
   const left = lanes.length - shown.length;
   patch(
     byId("chart"),
@@ -34,7 +36,7 @@ export function drawChart({ reel, seq }, seek) {
     h(
       "div",
       { class: "names", "aria-hidden": true },
-      shown.map(({ name }) => h("span", {}, name)),
+      shown.map(({ name }) => h("span", { title: name }, name)),
     ),
     h(
       "div",
@@ -90,9 +92,15 @@ function rounds(reel, states) {
   const starts = states.filter(
     ({ encounter }, index) => encounter && encounter.round !== states[index - 1]?.encounter?.round,
   );
-  const every = Math.ceil(starts.length / MOST_ROUND_LABELS);
-  return starts.map(({ seq, encounter }, index) => {
-    const style = { left: `${100 * across(reel, seq)}%` };
-    return h("span", { class: "round", style }, index % every === 0 && `R${encounter?.round}`);
+  let freeFrom = 0;
+  return starts.map(({ seq, encounter }) => {
+    const place = across(reel, seq);
+    const hasRoom = place >= freeFrom && place <= 1 - LABEL_WIDTH / 2;
+    if (hasRoom) freeFrom = place + LABEL_WIDTH;
+    return h(
+      "span",
+      { class: "round", style: { left: `${100 * place}%` } },
+      hasRoom && `R${encounter?.round}`,
+    );
   });
 }

@@ -1,62 +1,96 @@
-/** The replay: a session's past, as any audience saw it. */
+/** The replay: a session's past, as any audience saw it, up to whatever has just happened. */
 
 import { toastFailures } from "../shared/dialogs.js";
-import { button, byId, labelled, patch, select } from "../shared/dom.js";
+import { byId, h, labelled, patch } from "../shared/dom.js";
 import { linkTo, settings } from "../shared/links.js";
-import { open } from "../shared/seat.js";
-import { chaptersOf } from "./chapters.js";
+import { open, shut } from "../shared/seat.js";
+import { Chapters } from "./chapters.js";
 import { drawChart } from "./chart.js";
 import { Playhead } from "./playhead.js";
+import { Reels } from "./reels.js";
 import { drawScene } from "./scene.js";
-import { offerFork, offerHighlight } from "./takeaways.js";
+import { takeaways } from "./takeaways.js";
 import { transport } from "./transport.js";
+
+/** @typedef {import("./playhead.js").Frame} Frame */
 
 /** Browsers refuse a page that rewrites its address as fast as a slider moves. */
 const BOOKMARK_DELAY = 250;
 
 toastFailures();
-open("replay", async ({ session, about }) => {
-  const chapters = await chaptersOf(session, about.seq);
-  const picker = select(chapters.map(({ id, title }) => [id, title]));
+open("replay", async (seat) => {
+  const { session, about } = seat;
+  const [chapters, reels] = [new Chapters(session, about.seq), new Reels(session, about.seq)];
+  const picker = h("select", { onchange: async () => controls.seek(0, await chapters.find(picker.value)) });
+  const playhead = new Playhead(session, reels, { show, showLoading: () => showStatus("Loading…") });
+  const controls = transport(playhead);
+  const drawTakeaways = takeaways(seat, playhead, reels, controls.pause);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let bookmarking;
+  let isConnected = true;
 
-  const playhead = new Playhead(session, (frame) => {
+  /** @param {Frame} frame */
+  function show(frame) {
+    // A move may land after the session has closed, and its parts have left the page.
+    if (!byId("replay")) return;
     drawScene(frame);
     drawChart(frame, controls.seek);
-    controls.draw();
+    drawTakeaways();
+    controls.draw(frame);
+    patch(
+      picker,
+      chapters.all.map(({ id, title }) => h("option", { value: id, "data-key": id }, title)),
+    );
+    if (picker.value !== frame.chapter.id) picker.value = frame.chapter.id;
+    showStatus(frame.isLast && !frame.chapter.end ? "Following new actions" : "");
     clearTimeout(bookmarking);
-    bookmarking = setTimeout(() => bookmark({ at: frame.seq, fight: picker.value }), BOOKMARK_DELAY);
-  });
-  const controls = transport(playhead);
-
-  function followAddress() {
-    const chosen = settings();
-    const chapter = chapters.find(({ id }) => id === chosen.get("fight")) ?? chapters[0];
-    const at = Number.parseInt(chosen.get("at") ?? "", 10);
-    picker.value = chapter.id;
-    return controls.seek(Number.isNaN(at) ? chapter.last : at, chapter);
+    bookmarking = setTimeout(() => bookmark(frame), BOOKMARK_DELAY);
   }
 
-  picker.onchange = () => controls.seek(0, chapters[picker.selectedIndex]);
-  addEventListener("hashchange", followAddress);
-  byId("chapters").append(labelled("Show", picker));
+  /** @param {string} status */
+  function showStatus(status) {
+    patch(byId("status"), isConnected ? status : "Reconnecting…");
+  }
+
+  async function followAddress() {
+    clearTimeout(bookmarking);
+    const chosen = settings();
+    const at = Number.parseInt(chosen.get("at") ?? "", 10);
+    await controls.seek(Number.isNaN(at) ? Infinity : at, await chapters.find(chosen.get("fight")));
+  }
+
+  /** An open dialog is about the moment on show, so that stays. */
+  function catchUp() {
+    return playhead.catchUp(
+      () => !document.querySelector("dialog"),
+      ({ id }) => chapters.find(id),
+    );
+  }
+
   byId("table").setAttribute("href", linkTo("table", { as: session.as }));
   await followAddress();
-
-  const own = session.service.session(session.id);
-  const highlight = () => offerHighlight(own, about, Math.max(1, playhead.seq), playhead.stretch.last);
-  const fork = () => offerFork(own, about, playhead.seq);
-  byId("takeaways").addEventListener("click", controls.pause);
-  patch(
-    byId("takeaways"),
-    // A player's token can act, so it has no place in an overlay's link.
-    about.seq > 0 && about.you.role !== "player" && button("Highlight", highlight),
-    about.you.role === "gm" && button("Fork from here", fork),
-  );
+  byId("chapters").append(labelled("Show", picker));
+  addEventListener("hashchange", followAddress);
+  session.watch({
+    after: about.seq,
+    // The history is another, as after a restore.
+    onState: (_, reset) => reset && location.reload(),
+    onAction(action, state) {
+      chapters.add(action);
+      reels.add({ action, state });
+      catchUp();
+    },
+    onStatus(live) {
+      isConnected = live;
+      if (live) catchUp();
+      else showStatus("");
+    },
+    onEnd: (_, reason) => shut(reason),
+  });
 });
 
-/** @param {Fields} place */
-function bookmark(place) {
-  history.replaceState(null, "", linkTo("replay", { ...Object.fromEntries(settings()), ...place }));
+/** @param {Frame} frame */
+function bookmark({ seq, chapter }) {
+  const place = { ...Object.fromEntries(settings()), at: seq, fight: chapter.id };
+  history.replaceState(null, "", linkTo("replay", place));
 }

@@ -1,50 +1,105 @@
-/** A position in a stretch of the past. It holds one reel at a time, however long the stretch is. */
-
-import { loadReel, REEL_LENGTH } from "../shared/reel.js";
+/**
+ * The moment on show, and the moves to another. Steps take turns, so none is lost while a reel is read.
+ * A seek drops the moves that wait, and a move that fails leaves the playhead where it was.
+ */
 
 /**
- * @typedef {import("../shared/reel.js").Reel} Reel
- * @typedef {{after: number, last: number}} Stretch
- * @typedef {{seq: number, reel: Reel, state: State, action?: Action}} Frame `action` is the latest in sight.
+ * @typedef {import("./chapters.js").Chapter} Chapter
+ * @typedef {import("./reels.js").Stretch} Stretch
+ *
+ * @typedef {object} Frame
+ * @property {number} seq
+ * @property {Chapter} chapter
+ * @property {Stretch} stretch The chapter, as far as it has been played.
+ * @property {import("../shared/reel.js").Reel} reel
+ * @property {State} state
+ * @property {Action} [action] The latest in sight.
+ * @property {boolean} isLast Whether the stretch has no later action that this view may see.
  */
 
 export class Playhead {
-  /** Where it has been sent, which the frame on show may not have reached. */
-  seq = 0;
-  /** @type {Stretch} */ stretch = { after: 0, last: 0 };
-  /** @type {Reel | undefined} */ #reel;
-  /** @type {Promise<void> | undefined} */ #loading;
+  /** What is on show, once the first seek has landed. */
+  frame = /** @type {Frame} */ (/** @type {unknown} */ (undefined));
+  /** The moves since the latest seek. @type {{queue: Promise<unknown>}} */
+  #run = { queue: Promise.resolve() };
   #session;
-  #show;
+  #reels;
+  #view;
 
-  /** @param {Session} session @param {(frame: Frame) => void} show */
-  constructor(session, show) {
+  /**
+   * @param {Session} session @param {import("./reels.js").Reels} reels
+   * @param {{show: (frame: Frame) => void, showLoading: () => void}} view
+   */
+  constructor(session, reels, view) {
     this.#session = session;
-    this.#show = show;
+    this.#reels = reels;
+    this.#view = view;
   }
 
-  /** @param {number} seq @param {Stretch} [stretch] */
-  async seek(seq, stretch = this.stretch) {
-    this.stretch = stretch;
-    this.seq = Math.max(stretch.after, Math.min(stretch.last, seq));
-    // A drag across many reels fetches one at a time, and only for wherever it has got to by then.
-    while (!this.#reel || !isSame(this.#reel, this.#wanted())) await this.#load();
-    const reel = this.#reel;
-    const moment = reel.moments.filter(({ action }) => action.seq <= this.seq).at(-1);
-    this.#show({ seq: this.seq, reel, state: reel.opening, ...moment });
+  /** @param {number} seq @param {Chapter} [chapter] */
+  seek(seq, chapter = this.frame.chapter) {
+    this.#run = { queue: Promise.resolve() };
+    return this.#enqueue((run) => this.#go(run, seq, chapter));
   }
 
-  /** To the nearest action that this view may see. @param {1 | -1} way @returns Whether there was one. */
-  async step(way) {
-    const { seq, stretch } = this;
-    const [after, before] = way > 0 ? [seq, stretch.last + 1] : [stretch.after, seq];
-    const held = (this.#reel?.moments ?? []).map(({ action }) => action);
-    const near = held.filter((action) => action.seq > after && action.seq < before).at(way > 0 ? 0 : -1);
-    const isHere = this.#reel && isSame(this.#reel, this.#wanted());
-    const found = (isHere && near) || (await this.#firstBetween(after, before, way));
-    // A seek that came meanwhile wins.
-    if (this.seq === seq) await this.seek(found?.seq ?? way * Infinity);
-    return Boolean(found);
+  /** Drop every move that has not landed. */
+  stay() {
+    this.#run = { queue: Promise.resolve() };
+    if (this.frame) this.#view.show(this.frame);
+  }
+
+  /** To the nearest action that this view may see. @param {1 | -1} way */
+  step(way) {
+    return this.#enqueue(async (run) => {
+      const { seq, chapter, reel } = this.frame;
+      const stretch = this.#stretchOf(chapter);
+      const [after, before] = way > 0 ? [seq, stretch.last + 1] : [stretch.after, seq];
+      const held = reel.moments.filter(({ action }) => action.seq > after && action.seq < before);
+      const found = held.at(way > 0 ? 0 : -1)?.action ?? (await this.#firstBetween(after, before, way));
+      await this.#go(run, found?.seq ?? way * Infinity, chapter);
+    });
+  }
+
+  /**
+   * Take in what is new. From the end it moves on to the new end, if it may, and anywhere else it stays.
+   * @param {() => boolean} mayMove @param {(shown: Chapter) => Promise<Chapter>} chapterNow
+   */
+  catchUp(mayMove, chapterNow) {
+    return this.#enqueue(async (run) => {
+      const chapter = await chapterNow(this.frame.chapter);
+      await this.#go(run, this.frame.isLast && mayMove() ? Infinity : this.frame.seq, chapter);
+    });
+  }
+
+  /** @param {(run: object) => Promise<void>} move */
+  async #enqueue(move) {
+    const run = this.#run;
+    run.queue = run.queue.then(() => (run === this.#run ? move(run) : undefined));
+    try {
+      await run.queue;
+    } catch (error) {
+      // The moves behind a failed one fail with it, and only the first says so.
+      if (run !== this.#run) return;
+      this.stay();
+      throw error;
+    }
+  }
+
+  /** @param {object} run @param {number} wanted @param {Chapter} chapter */
+  async #go(run, wanted, chapter) {
+    while (run === this.#run) {
+      const stretch = this.#stretchOf(chapter);
+      const seq = Math.max(stretch.after, Math.min(stretch.last, wanted));
+      const reel = this.#reels.find(stretch, seq);
+      if (reel) {
+        const moment = reel.moments.filter(({ action }) => action.seq <= seq).at(-1);
+        const isLast = reel.last === stretch.last && moment === reel.moments.at(-1);
+        this.frame = { seq, chapter, stretch, reel, state: reel.opening, ...moment, isLast };
+        return this.#view.show(this.frame);
+      }
+      this.#view.showLoading();
+      await this.#reels.load(stretch, seq);
+    }
   }
 
   /** @param {number} after @param {number} before @param {1 | -1} way */
@@ -54,27 +109,8 @@ export class Playhead {
     return (await this.#session.actions({ after, before, order, limit: 1 })).actions.at(0);
   }
 
-  /** @returns {Stretch} */
-  #wanted() {
-    const { after, last } = this.stretch;
-    const start = after + REEL_LENGTH * Math.floor(Math.max(0, this.seq - after - 1) / REEL_LENGTH);
-    return { after: start, last: Math.min(last, start + REEL_LENGTH) };
+  /** @param {Chapter} chapter @returns {Stretch} */
+  #stretchOf({ after, end }) {
+    return { after, last: Math.min(end ?? Infinity, this.#reels.head) };
   }
-
-  #load() {
-    const { after, last } = this.#wanted();
-    this.#loading ??= loadReel(this.#session, after, last)
-      .then((reel) => {
-        this.#reel = reel;
-      })
-      .finally(() => {
-        this.#loading = undefined;
-      });
-    return this.#loading;
-  }
-}
-
-/** @param {Stretch} one @param {Stretch} other */
-function isSame(one, other) {
-  return one.after === other.after && one.last === other.last;
 }

@@ -33,8 +33,10 @@ export function transport(playhead) {
     playing = run;
     playButton.textContent = "Pause";
     try {
-      if (playhead.seq === playhead.stretch.last) await playhead.seek(0);
-      while (playing === run && (await playhead.step(1)) && playhead.seq < playhead.stretch.last) {
+      if (playhead.frame.isLast) await playhead.seek(0);
+      while (playing === run) {
+        await playhead.step(1);
+        if (playhead.frame.isLast) break;
         await new Promise((wake) => setTimeout(wake, DWELL / Number(speed.value)));
       }
     } finally {
@@ -42,10 +44,10 @@ export function transport(playhead) {
     }
   }
 
-  /** @param {number} seq @param {import("./playhead.js").Stretch} [stretch] */
-  function seek(seq, stretch) {
+  /** @param {number} seq @param {import("./chapters.js").Chapter} [chapter] */
+  function seek(seq, chapter) {
     pause();
-    return playhead.seek(seq, stretch);
+    return playhead.seek(seq, chapter);
   }
 
   /** @param {1 | -1} way */
@@ -65,15 +67,20 @@ export function transport(playhead) {
   for (const [key, control] of Object.entries(keys)) control.setAttribute("aria-keyshortcuts", key);
   addEventListener("keydown", (event) => {
     const isTaken = /** @type {Element} */ (event.target).closest("dialog, select");
-    if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
+    if (isTaken || !playhead.frame || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key])
+      return;
     event.preventDefault();
     keys[event.key].click();
   });
   scrubber.oninput = () => seek(scrubber.valueAsNumber);
-  byId("transport").append(...Object.values(keys), h("div", { class: "inline" }, labelled("Speed", speed)));
+  byId("transport").append(
+    ...Object.values(keys),
+    h("div", { class: "inline speed" }, labelled("Speed", speed)),
+  );
 
-  function draw() {
-    const { seq, stretch } = playhead;
+  /** @param {import("./playhead.js").Frame} frame */
+  function draw({ seq, stretch }) {
+    byId("controls").inert = false;
     Object.assign(scrubber, { min: stretch.after, max: stretch.last, value: seq });
     scrubber.style.setProperty("--steps", String(stretch.last - stretch.after + 1));
     byId("position").textContent = `${seq} of ${stretch.last}`;
