@@ -17,7 +17,7 @@ from rollbook_rules.engine.descriptions import (
     section,
 )
 from rollbook_rules.engine.forms import Sheet, Tracks
-from rollbook_rules.engine.hints import PROMINENT, Doer, for_gm, suggests
+from rollbook_rules.engine.hints import PROMINENT, Doer, for_gm, suggests, under
 from rollbook_rules.engine.messages import Command, Event
 from rollbook_rules.engine.outcomes import Healed, Hit, Missed, Tested, Wounded, announce_health
 from rollbook_rules.engine.secrecy import Own, Public, Shared, Subject, Who
@@ -44,5 +44,5 @@ __all__ = [
     "Missed", "Name", "Own", "Place", "Pool", "Positive", "Public", "RuleSystem", "Severity", "Shared",
     "Sheet", "Shelf", "Signed", "State", "Subject", "Table", "Tested", "Tracks", "TurnBased", "TurnOrder",
     "Who", "Wounded", "acted", "announce_health", "end_turn", "faults_of", "for_gm", "from_sheet", "key_of",
-    "may_act", "modifiers", "named", "next_round", "parse", "section", "suggests", "tick",
+    "may_act", "modifiers", "named", "next_round", "parse", "section", "suggests", "tick", "under",
 ]  # fmt: skip

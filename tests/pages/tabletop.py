@@ -73,6 +73,13 @@ async def add_to(form, name, *words):
         await form.page.keyboard.press("Tab")
 
 
+async def pick(form, opener, name):
+    """Take something from the catalogue, or begin one's own if it has none of that name. Returns its row."""
+    await button(form, opener).click()
+    await form.page.keyboard.type(f"{name}\n")
+    return form.get_by_role("group", name=name, exact=True).last
+
+
 async def fill(form, **values):
     """Type into the fields with these captions, where `to_hit` stands for "To hit"."""
     for name, value in values.items():

@@ -14,6 +14,7 @@ from tests.pages.tabletop import (
     field,
     open_command,
     overlay_of,
+    pick,
     ready,
     sit,
     submit,
@@ -77,7 +78,7 @@ async def test_a_fight_in_rip_is_played_from_an_empty_table(visitor, rip):
         await field(form, "Name").fill(name)
         await field(form, "Strength").fill("5")
         await add_to(form, "Skills", "melee", "4")
-        await add_to(form, "Weapons", weapon)
+        await pick(form, "Add to Weapons", weapon)
         await submit(table, "Add")
     _, orc = rip.state()["characters"]
     assert "orc" not in orc, "An NPC's id would outlast a disguise."

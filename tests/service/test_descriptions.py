@@ -88,20 +88,50 @@ def test_a_sheet_comes_in_words_as_far_as_its_reader_may_see(phil):
     phil.do("add_effect", character="jak", name="Marked", lasts={"turn": {"of": "spy"}})
     assert sheet(jak, "jak")["Attributes"]["Charisma"] == "-2"
     assert sheet(jak, "jak")["Effects"] == {"Marked": "until the end of something's turn"}
-    assert sheet(phil, "jak")["Effects"]["Cursed"] == "at -2; until it is removed; not visible"
+    assert sheet(phil, "jak")["Effects"]["Cursed"] == "AT -2; until it is removed; not visible"
     assert int(sheet(jak, "jak")["Ratings"]["AT"]) == int(sheet(phil, "jak")["Ratings"]["AT"]) + 2
     assert sheet(jak, "ace") == {"State": {"Condition": "unhurt"}}
     assert jak.request("GET", "/characters/spy/sheet").status_code == 404
     assert jak.get("/characters/jak/sheet")["written"] is None
 
 
-def test_a_sheet_as_written_can_be_saved_unchanged_in_every_game(server):
+def test_a_sheet_as_written_changes_nothing_in_any_game_and_is_not_logged(server):
     for game in server.http.get("/v1/systems").json()["systems"]:
         gm, name = server.session(game["name"]), game["name"]
         commands = server.http.get(f"/v1/systems/{name}").json()["commands"]
         example = next(each["example"] for each in commands if each["type"] == f"{name}.add_character")
         gm.do(example)
         gm.do("damage", character=(who := example["id"]), amount=1)
-        before = gm[who]
-        gm.do(f"{name}.edit_character", character=who, **gm.get(f"/characters/{who}/sheet")["written"])
-        assert gm[who] == before
+        written = gm.get(f"/characters/{who}/sheet")["written"]
+        refusal = gm.refused(422, f"{name}.edit_character", character=who, **written)
+        assert (refusal["code"], gm.state()["seq"]) == ("nothing_to_change", 2)
+
+
+def test_the_catalogue_comes_in_words_and_the_sessions_own_hides_what_ships(phil):
+    phil.do("phil.define", weapons=[{"name": "sword", "thrust": 0}], templates=[{"name": "Dragon"}])
+    shelves = phil.invite("player", "jak").get("/catalogue")["shelves"]
+    words = {entry["name"]: entry["words"] for shelf in shelves.values() for entry in shelf}
+    assert not {"Sword", "Dragon"} & set(words)
+    assert words["sword"] == "thrust +0; AT +0, PA +0"
+    assert words["Robes"] == "AC 0"
+    assert words["Daggers"] == "DEX + DEX + AGI; 1 point a rank"
+    assert words["Slow"].endswith("7 mana; one target; initiative -4, AT -2, PA -2 until the encounter ends")
+
+
+def test_a_characters_changes_are_told_in_the_words_of_its_sheet(rip):
+    rip.do("rip.add_character", id="bob", name="Bob", herbs=True)
+    rip.do("damage", character="bob", amount=2)
+    wound = rip.get("/characters/bob/changes")["changes"][-1]["differences"]
+    told = {line["label"]: (line["before"], line["after"]) for line in wound}
+    assert told["Health"] == ("3/3", "1/3")
+    assert told["Condition"] == ("unhurt", "seriously wounded, bleeding")
+    assert told["Bleeds to death"] == (None, "in 1 hour, on day 1, 07:00")
+
+
+def test_no_npc_or_copy_takes_an_id_that_a_players_token_names_unless_the_gm_overrules(rip):
+    rip.invite("player", "wolf-2", "bear", name="Ann")
+    for newcomer in ({"id": "wolf", "copies": 3}, {"id": "bear", "npc": True}):
+        assert rip.refused(409, "rip.add_character", name="Beast", **newcomer)["code"] == "id_promised"
+    rip.do("rip.add_character", id="bear", name="Ann's bear", npc=True, overrule=True)
+    rip.do("rip.add_character", id="wolf-2", name="Ann's hero")
+    assert list(rip.state()["characters"]) == ["bear", "wolf-2"]

@@ -21,9 +21,11 @@ class ExtraBar(Data, omit_defaults=True):
     """A bar beside HP, such as mana, sanity or temporary HP."""
 
     name: Name
-    maximum: Annotated[Amount, Meta(description="With none, it has no limit.")] | None = None
-    value: Annotated[Amount, Meta(description="By default full, or 0 if it has no limit.")] | None = None
-    absorbs: Annotated[bool, Meta(description="It takes damage before HP does.")] = False
+    maximum: Annotated[Amount, Meta(description="With none, it has no limit."), PROMINENT] | None = None
+    value: Annotated[
+        Amount | None, Meta(title="Set it to", description="A new bar is full, or 0 if it has no limit.")
+    ] = None
+    absorbs: Annotated[bool, Meta(description="It takes damage before HP does."), PROMINENT] = False
 
 
 class NamedRoll(Data, omit_defaults=True):
@@ -58,14 +60,14 @@ Initiative = Annotated[Formula, Meta(description="Such as `1d20+@dex`. With none
 
 
 class GenericSheet(Sheet):
-    hp: Annotated[Positive, Meta(description="Full hit points."), PROMINENT]
+    hp: Annotated[Positive, Meta(description="The maximum."), PROMINENT]
     values: Annotated[Values, PROMINENT, suggests("values")] = {}
     initiative: Annotated[Initiative, PROMINENT] | None = None
     attacks: Annotated[tuple[NamedAttack, ...], Meta(max_length=50), PROMINENT] = ()
     rolls: Annotated[tuple[NamedRoll, ...], Meta(max_length=100), PROMINENT] = ()
     bars: Annotated[tuple[ExtraBar, ...], Meta(max_length=20), PROMINENT] = ()
-    level: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    level: Annotated[int, Meta(ge=0, le=1000), PROMINENT] | None = None
 
 
 class GenericTracks(Tracks):
-    hp: Amount
+    hp: Annotated[Amount, Meta(title="HP left")]

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from rollbook_rules import names
 from rollbook_rules.data import Amount, Colour, Data, Name, Picture
-from rollbook_rules.engine.hints import for_gm
+from rollbook_rules.engine.hints import GM_SETS
 from rollbook_rules.engine.messages import Command
 from rollbook_rules.refusal import Invalid
 
@@ -20,8 +20,8 @@ class Sheet(Data):
     npc: Annotated[bool, Meta(description="Players see only an NPC's name, health and conditions.")] = False
     hidden: Annotated[bool, Meta(description="Players do not know that it exists.")] = False
     open: Annotated[bool, Meta(description="Players see this NPC's numbers.")] = False
-    portrait: Annotated[Picture | None, for_gm("the HTTPS address of its picture.")] = None
-    colour: Annotated[Colour | None, for_gm("its colour on the table and the overlay.")] = None
+    portrait: Annotated[Picture | None, GM_SETS, Meta(description="The HTTPS address of a picture.")] = None
+    colour: Annotated[Colour | None, GM_SETS, Meta(description="For the table and the overlay.")] = None
 
 
 class Tracks(Data):

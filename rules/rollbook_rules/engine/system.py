@@ -9,9 +9,11 @@ from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from msgspec.structs import fields
 
+from rollbook_rules.data import Data
 from rollbook_rules.engine.descriptions import Agenda, Bar, Budget, Derived, Health, LineupEntry, SheetSection
 from rollbook_rules.engine.forms import Sheet, Tracks
 from rollbook_rules.engine.messages import Command
+from rollbook_rules.engine.phrases import fields_in_words
 from rollbook_rules.engine.state import AnyState, Catalogue, Character, Effect, Encounter, HouseRules
 from rollbook_rules.engine.timing import Place
 
@@ -157,6 +159,15 @@ class RuleSystem[C: Character, S: AnyState, T](ABC):
     def sections(self, character: C, state: S, public: bool) -> Iterable[SheetSection]:
         """The sheet in words, but for its health, effects and XP. A closed NPC's is never asked for."""
         return ()
+
+    def describe(self, entry: Any) -> str:
+        """An entry of the catalogue in words, without its name. A template is never asked for."""
+        return fields_in_words(entry)
+
+    def as_taken(self, entry: Any) -> Data:
+        """An entry of the catalogue as a sheet holds it, if `build` fills in what the entry leaves out."""
+        taken: Data = entry
+        return taken
 
     def budgets(self, character: C) -> tuple[Budget, ...]:
         """The points that the character's sheet has spent, if the game counts any."""

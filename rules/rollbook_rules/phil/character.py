@@ -130,7 +130,11 @@ class PhilCharacter(Combatant):
         return [piece for piece in (self.armour, self.helmet, self.gauntlets, shield) if piece]
 
     def as_written(self) -> dict[str, Any]:
-        return super().as_written() | {"mana": self.base_mana}
+        """A sheet's mana and HP are the maxima, with what levels and grants have added."""
+        fields = super().as_written()
+        if self.stat_line:
+            fields["stat_line"]["hp"] += self.bonus_hp
+        return fields | {"mana": None if self.base_mana is None else self.base_mana + self.bonus_mana}
 
     def skill(self, name: str) -> Skill | None:
         return names.named(self.skills, name, key_of)

@@ -81,7 +81,14 @@ def _first_weapon(fields: dict[str, Any]) -> str | None:
 
 
 def _edited(previous: PhilCharacter, fields: dict[str, Any], mana: int | None) -> PhilCharacter:
-    edited = replace(previous, base_mana=mana, **fields)
+    edited = replace(previous, base_mana=None, **fields)
+    # What is written is the maximum, so the gains of play are part of it.
+    if mana is not None:
+        gained = min(previous.bonus_mana, mana)
+        edited = replace(edited, base_mana=mana - gained, bonus_mana=gained)
+    if line := edited.stat_line:
+        gained = min(previous.bonus_hp, line.hp - 1)
+        edited = replace(edited, stat_line=replace(line, hp=line.hp - gained), bonus_hp=gained)
     if edited.weapons != previous.weapons and not edited.weapon:
         respelled = names.spelling(previous.ready or "", names.names_of(edited.weapons))
         edited = replace(edited, ready=respelled or _first_weapon(fields))

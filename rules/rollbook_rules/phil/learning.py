@@ -27,16 +27,22 @@ def completed(table: PhilTable, written: Skill, field: str) -> Skill:
     match skill.kind:
         case "supplemental" if written.attributes:
             raise fault(f"{skill.name} is supplemental, so it has no base attributes.")
-        case "supplemental":
-            return replace(skill, attributes=None)
         case "knowledge" if written.attributes not in (None, KNOWLEDGE_BASIS):
             raise fault(f"{skill.name} is a knowledge skill, so it is based on wisdom alone.")
+        case "ordinary" | None if not skill.attributes:
+            raise fault(f"The catalogue gives {skill.name} no base attributes: name three.")
+    return implied(skill)
+
+
+def implied[S: SkillEntry](skill: S) -> S:
+    """The skill with its kind, and the base attributes that follow from it."""
+    match skill.kind:
+        case "supplemental":
+            return replace(skill, attributes=None)
         case "knowledge":
             return replace(skill, attributes=KNOWLEDGE_BASIS)
         case "magic":
             return replace(skill, attributes=skill.attributes or MAGIC_BASIS)
-    if not skill.attributes:
-        raise fault(f"The catalogue gives {skill.name} no base attributes: name three.")
     return replace(skill, kind="ordinary")
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from rollbook_rules.engine.descriptions import SheetSection, section
-from rollbook_rules.engine.wording import count, signed_terms
-from rollbook_rules.phil import ratings
+from rollbook_rules.engine.phrases import joined
+from rollbook_rules.engine.wording import count
+from rollbook_rules.phil import gear_words, ratings
 from rollbook_rules.phil.attributes import SHORT
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.gear import Armour, Weapon
 from rollbook_rules.phil.skills import Skill
-from rollbook_rules.phil.spells import Formula, Spell
 from rollbook_rules.phil.state import PhilHouseRules
 from rollbook_rules.phil.views import PhilDerived, derive
 
@@ -36,14 +36,12 @@ def sections(character: PhilCharacter, rules: PhilHouseRules) -> Iterator[SheetS
     yield section("Weapons", [(w.name, _weapon(w, w.name == character.ready)) for w in character.weapons])
     yield section("Armour", _armour(character))
     yield section("Skills", [(skill.name, _skill(character, skill)) for skill in character.skills])
-    yield section("Spells and abilities", [(spell.name, _spell(spell)) for spell in character.spells])
+    yield section("Spells and abilities", [(s.name, gear_words.spell(s)) for s in character.spells])
     yield section("Advancement", _advancement(character, derived))
 
 
 def _weapon(weapon: Weapon, in_hand: bool) -> str:
-    styles = [(style, getattr(weapon, style)) for style in ("thrust", "slash", "chop")]
-    damage = ", ".join(f"{style} {bonus:+}" for style, bonus in styles if bonus is not None)
-    return _joined("in hand" * in_hand, damage, signed_terms([("AT", weapon.at), ("PA", weapon.pa)]))
+    return joined("in hand" * in_hand, gear_words.weapon(weapon))
 
 
 def _armour(character: PhilCharacter) -> Iterator[tuple[str, str]]:
@@ -55,13 +53,7 @@ def _armour(character: PhilCharacter) -> Iterator[tuple[str, str]]:
     ]
     for piece, where in worn:
         if piece:
-            terms = (
-                ("AT", piece.at),
-                ("PA", piece.pa),
-                ("casting", piece.casting),
-                ("resistance", piece.shielding),
-            )
-            yield piece.name, _joined(where, f"AC {piece.ac}", signed_terms(terms))
+            yield piece.name, joined(where, gear_words.armour(piece))
 
 
 def _skill(character: PhilCharacter, skill: Skill) -> str:
@@ -71,24 +63,7 @@ def _skill(character: PhilCharacter, skill: Skill) -> str:
         w.skill and character.skill(w.skill) is skill for w in character.weapons
     )
     rolled = "" if skill.kind == "supplemental" else f"rolls at {bonus:+}"
-    return _joined(f"rank {skill.rank}", split if for_a_weapon else rolled)
-
-
-def _spell(spell: Spell) -> str:
-    return _joined(
-        f"{spell.mana} mana" if spell.mana else "",
-        f"{spell.tp} TP" if spell.tp else "",
-        f"{_formula(spell.damage)} damage" if spell.damage else "",
-        f"heals {_formula(spell.healing)}" if spell.healing else "",
-        f"leaves {spell.effect.name or 'an effect'}" if spell.effect else "",
-        spell.notes or "",
-    )
-
-
-def _formula(formula: Formula) -> str:
-    dice = f"{formula.dice}d{formula.sides}" if formula.dice else ""
-    per_rank = f"{formula.per_rank} a rank" if formula.per_rank else ""
-    return " + ".join(filter(None, (dice, str(formula.flat or ""), per_rank))).replace("+ -", "- ") or "0"
+    return joined(f"rank {skill.rank}", split if for_a_weapon else rolled)
 
 
 def _advancement(character: PhilCharacter, derived: PhilDerived) -> Iterator[tuple[str, str]]:
@@ -99,7 +74,3 @@ def _advancement(character: PhilCharacter, derived: PhilDerived) -> Iterator[tup
         yield "To spend", f"{attributes} and {count(unspent.skill_attempts, 'skill attempt')}"
     if character.tp_due:
         yield "TP", f"the GM has yet to give them for {count(character.tp_due, 'level')}"
-
-
-def _joined(*parts: str) -> str:
-    return "; ".join(filter(None, parts))

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from rollbook_rules import names
 from rollbook_rules.data import Data, Line, Name
+from rollbook_rules.engine.hints import GM_SETS, PROMINENT, share_of
 from rollbook_rules.phil.attributes import Attribute
 
 Kind = Literal["ordinary", "magic", "knowledge", "supplemental"]
@@ -26,18 +27,31 @@ class SkillEntry(Data, omit_defaults=True):
     """A line of the skills table. What is left out comes from the catalogue, or follows from the kind."""
 
     name: Name
-    kind: Kind | None = None
-    attributes: Annotated[Basis, Meta(description="The base attributes, which may repeat.")] | None = None
-    cost: Annotated[float, Meta(ge=0.5, le=100, multiple_of=0.5, description="Points a rank.")] | None = None
-    ranks_per_level: Annotated[int, Meta(ge=1, le=10, description="In place of the usual 2.")] | None = None
-    requires: Annotated[Line, Meta(description="Prerequisites, which the GM judges.")] | None = None
+    kind: Annotated[Kind | None, PROMINENT] = None
+    attributes: Annotated[
+        Basis | None, Meta(description="The base attributes, which may repeat."), PROMINENT
+    ] = None
+    cost: (
+        Annotated[float, Meta(ge=0.5, le=100, multiple_of=0.5), Meta(description="Points a rank."), GM_SETS]
+        | None
+    ) = None
+    ranks_per_level: (
+        Annotated[int, Meta(ge=1, le=10), Meta(description="In place of the usual 2."), GM_SETS] | None
+    ) = None
+    requires: Annotated[Line, Meta(description="Prerequisites, to judge at the table."), GM_SETS] | None = (
+        None
+    )
 
 
 class Skill(SkillEntry):
     """A skill that a character has."""
 
-    rank: Rank
-    at_ranks: Annotated[Rank, Meta(description="A weapon skill's ranks in AT. The rest go to PA.")] = 0
+    rank: Annotated[Rank, Meta(examples=[1])]
+    at_ranks: Annotated[
+        Rank,
+        Meta(title="To AT", description="A weapon skill's ranks in AT. The rest go to PA."),
+        share_of("rank", rest="To PA", named_on="weapons"),
+    ] = 0
 
     @property
     def price(self) -> float:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Data, Line, Name
-from rollbook_rules.engine.hints import suggests
+from rollbook_rules.engine.hints import PROMINENT, suggests
 from rollbook_rules.phil.attributes import Bonus
 from rollbook_rules.phil.skills import Rank
 from rollbook_rules.shared.durations import Span
@@ -67,16 +67,16 @@ class Spell(Data, omit_defaults=True):
     """A spell or a special ability. One without a `skill` is not rolled, and always works."""
 
     name: Name
-    skill: Annotated[Name, suggests("skills")] | None = None
+    skill: Annotated[Name | None, suggests("skills"), PROMINENT] = None
     rank: Annotated[Rank, Meta(description="The rank that it requires in the skill.")] = 0
-    mana: Amount = 0
+    mana: Annotated[Amount, PROMINENT] = 0
     tp: Amount = 0
     reach: Literal["one", "area", "self"] = "one"
     willing: Annotated[bool, Meta(description="Its targets do not resist.")] = False
     choose_rank: Annotated[bool, Meta(description="The caster picks a rank, and pays for each.")] = False
-    damage: Formula | None = None
-    healing: Formula | None = None
-    effect: SpellEffect | None = None
+    damage: Annotated[Formula | None, PROMINENT] = None
+    healing: Annotated[Formula | None, PROMINENT] = None
+    effect: Annotated[SpellEffect | None, PROMINENT] = None
     notes: Line | None = None
 
 

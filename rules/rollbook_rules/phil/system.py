@@ -15,7 +15,9 @@ from rollbook_rules.phil import (
     criticals,
     defence,
     equipment,
+    gear_words,
     health,
+    learning,
     levels,
     magic,
     melee,
@@ -30,6 +32,7 @@ from rollbook_rules.phil import (
 from rollbook_rules.phil.catalogue import SHIPPED
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.sheet import PhilSheet, PhilTracks
+from rollbook_rules.phil.skills import SkillEntry
 from rollbook_rules.phil.spells import Stat
 from rollbook_rules.phil.state import PhilHouseRules, PhilState, PhilTable
 from rollbook_rules.refusal import Invalid
@@ -117,6 +120,12 @@ class Phil(TurnBased[PhilCharacter, PhilState]):
 
     def sections(self, character: PhilCharacter, state: PhilState, public: bool) -> Iterable[SheetSection]:
         return sections.sections(character, state.house_rules)
+
+    def describe(self, entry: Any) -> str:
+        return gear_words.describe(entry)
+
+    def as_taken(self, entry: Any) -> Any:
+        return learning.implied(entry) if isinstance(entry, SkillEntry) else entry
 
     def budgets(self, character: PhilCharacter) -> tuple[Budget, ...]:
         return character.points.budgets() if character.points and not character.npc else ()

@@ -1,10 +1,11 @@
 """A creature as it is stored: what its sheet says, and what has happened to it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.engine.hints import PROMINENT
 from rollbook_rules.engine.secrecy import Own
 from rollbook_rules.engine.state import Character
 from rollbook_rules.rip.equipment import Band, Weapon
@@ -32,13 +33,13 @@ class SpellEffect(Data, omit_defaults=True):
 
 class Spell(Data, omit_defaults=True):
     name: Name
-    mana: Amount = 0
+    mana: Annotated[Amount, PROMINENT] = 0
     fast: Annotated[bool, Meta(description="Cast at once, as an interrupt.")] = False
     targets: Annotated[int, Meta(ge=0, le=20, description="At most; 0 for the caster alone.")] = 1
     test: Annotated[Name, Meta(description="A skill or ability that the caster must test.")] | None = None
-    attack_strength: Amount | None = None
+    attack_strength: Annotated[Amount | None, Meta(title="Attack STR"), PROMINENT] = None
     armour_counts: Annotated[bool, Meta(description="If so, a location is rolled.")] = True
-    effect: SpellEffect | None = None
+    effect: Annotated[SpellEffect | None, PROMINENT] = None
 
 
 class Reactions(Data):
@@ -115,3 +116,7 @@ class Creature(Character):
     def full_wounds(self) -> int:
         """WND, with what effects add to it."""
         return max(0, self.abilities["wounds"] + self.extra_wounds)
+
+    def as_written(self) -> dict[str, Any]:
+        # As on a new sheet, the first weapon that it is given goes into its hand.
+        return super().as_written() | ({} if self.weapons else {"ready": None})

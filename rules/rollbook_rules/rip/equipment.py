@@ -6,18 +6,21 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_rules.data import Amount, Data, Name, Signed
+from rollbook_rules.engine.hints import PROMINENT
 
 
 class Weapon(Data, omit_defaults=True):
     name: Name
-    kind: Literal["melee", "thrown", "bow", "crossbow"] = "melee"
-    rating: Annotated[Amount, Meta(description="Attack STR, before half the user's STR.")] = 0
-    strength: Annotated[Amount, Meta(description="The STR needed to use it well.")] = 0
-    two_handed_strength: Annotated[Amount, Meta(description="The STR needed in two hands.")] | None = None
+    kind: Annotated[Literal["melee", "thrown", "bow", "crossbow"], PROMINENT] = "melee"
+    rating: Annotated[Amount, Meta(description="Attack STR, before half the user's STR."), PROMINENT] = 0
+    strength: Annotated[Amount, Meta(title="STR needed", description="To use it well."), PROMINENT] = 0
+    two_handed_strength: Annotated[Amount | None, Meta(title="STR needed in two hands")] = None
     hands: Annotated[int, Meta(ge=0, le=2, description="0 for claws and the like: always ready.")] = 1
-    parry: Annotated[Signed, Meta(description="1 if good, -2 if small, null if it cannot parry.")] | None = 0
+    parry: Annotated[
+        Signed | None, Meta(description="1 if good, -2 if small. With none, it cannot parry."), PROMINENT
+    ] = 0
     pierce: Annotated[Amount, Meta(description="What it takes off the armour that it strikes.")] = 0
-    reach: Annotated[Amount, Meta(description="0 for a dagger, 1 for a sword, 3 for a spear.")] = 1
+    reach: Annotated[Amount, Meta(description="0 for a dagger, 1 for a sword, 3 for a spear."), PROMINENT] = 1
     mass: Annotated[int, Meta(ge=0, le=4, description="What a big weapon adds to its user's mass.")] = 0
     strength_loss: Annotated[Amount, Meta(description="STR counts this much less for damage.")] = 0
     most_strength: Annotated[Amount, Meta(description="The highest attack STR that it reaches.")] | None = (
@@ -31,12 +34,15 @@ class Weapon(Data, omit_defaults=True):
 class Band(Data, omit_defaults=True):
     """Armour of this `value` is struck by a location roll of `up_to` or less."""
 
-    up_to: Signed
-    value: Amount
-    name: Name | None = None
+    up_to: Annotated[Signed, Meta(title="Covers up to")]
+    value: Annotated[Amount, Meta(title="Protection")]
+    name: Annotated[Name | None, PROMINENT] = None
 
 
-Bands = Annotated[tuple[Band, ...], Meta(max_length=20, description="The first that matches counts.")]
+Bands = Annotated[
+    tuple[Band, ...],
+    Meta(max_length=20, description="Each piece is struck by location rolls up to its number, lowest first."),
+]
 
 
 class Armour(Data):

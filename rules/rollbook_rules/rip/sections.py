@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from rollbook_rules.engine.descriptions import SheetSection, section
-from rollbook_rules.engine.state import time_of
-from rollbook_rules.engine.wording import signed_terms, span
-from rollbook_rules.rip.creatures import Creature, Reactions, Spell
+from rollbook_rules.engine.phrases import joined, time_left
+from rollbook_rules.engine.state import DAY, time_of
+from rollbook_rules.rip import gear_words
+from rollbook_rules.rip.creatures import Creature, Reactions
 from rollbook_rules.rip.equipment import Weapon
 from rollbook_rules.rip.sheets import RipDerived, derive
+from rollbook_rules.rip.state import ABILITIES, RipState
+from rollbook_rules.rip.timekeeping import deadlines_of
 
 TRAITS = {
     "big": "big",
@@ -16,9 +19,10 @@ TRAITS = {
     "herbs": "carries herbs",
     "soul_departed": "its soul has departed",
 }
+HABITS = {"best": "the best that it has", "ask": "asks each time"}
 
 
-def sections(creature: Creature, public: bool) -> Iterator[SheetSection]:
+def sections(creature: Creature, state: RipState, public: bool, round_seconds: int) -> Iterator[SheetSection]:
     derived = derive(creature)
     numbers = {
         **{f"{name.capitalize()} defence" if name == "passive" else name.capitalize(): value
@@ -29,7 +33,7 @@ def sections(creature: Creature, public: bool) -> Iterator[SheetSection]:
         "Run": f"{derived.run} m",
     }  # fmt: skip
     yield section("Ratings", numbers.items(), figures=True)
-    levels = [("WND" if name == "wounds" else name.capitalize(), n) for name, n in creature.abilities.items()]
+    levels = [(ABILITIES[name].get("title", name.capitalize()), n) for name, n in creature.abilities.items()]
     yield section("Abilities", levels, figures=True)
     yield section(
         "Skills", [(name.capitalize(), f"{n}, {derived.levels[name]}") for name, n in creature.skills.items()]
@@ -37,60 +41,51 @@ def sections(creature: Creature, public: bool) -> Iterator[SheetSection]:
     yield section(
         "Weapons", [(weapon.name, _weapon(creature, derived, weapon)) for weapon in creature.weapons]
     )
-    yield section("Armour", _armour(creature))
-    yield section("Spells", [(spell.name, _spell(spell)) for spell in creature.spells])
+    yield section("Armour", _armour(creature, state))
+    yield section("Spells", [(spell.name, gear_words.spell(spell)) for spell in creature.spells])
     yield section("Reactions", _reactions(creature.reactions))
-    yield section("Body", [*_body(creature, derived), *(() if public else _deadlines(creature))])
+    deadlines = () if public else _deadlines(creature, state.clock, round_seconds)
+    yield section("Body", [*_body(creature, derived, round_seconds), *deadlines])
 
 
 def _weapon(creature: Creature, derived: RipDerived, weapon: Weapon) -> str:
-    parts = (
-        "ready" if weapon.name in creature.ready else "",
-        f"attack strength {derived.attack_strengths[weapon.name]}",
-        f"reach {weapon.reach}" if weapon.kind == "melee" else weapon.kind,
-        signed_terms([("parry", weapon.parry or 0), ("pierce", weapon.pierce)]),
-    )
-    return "; ".join(filter(None, parts))
+    held = "in hand" if weapon.hands and weapon.name in creature.ready else ""
+    return joined(held, f"attack strength {derived.attack_strengths[weapon.name]}", gear_words.weapon(weapon))
 
 
-def _armour(creature: Creature) -> Iterator[tuple[str, object]]:
-    for band in creature.armour:
-        yield band.name or "Armour", f"{band.value}, on a location roll of {band.up_to} or less"
+def _armour(creature: Creature, state: RipState) -> Iterator[tuple[str, object]]:
+    # A creature keeps only the bands of the armour that it took from the catalogue.
+    suit = next((each.name for each in state.catalogue.armour if each.bands == creature.armour), "Armour")
+    pieces: dict[str, list[str]] = {}
+    for band, words in gear_words.coverage(creature.armour):
+        pieces.setdefault(band.name or suit, []).append(words)
+    yield from ((name, joined(*words)) for name, words in pieces.items())
+    yield "Bare", f"on {creature.armour[-1].up_to + 1} or more" if creature.armour else "all over"
     yield "Shield", None if creature.shield == "none" else creature.shield
     yield "Burden", creature.burden or None
 
 
-def _spell(spell: Spell) -> str:
-    parts = (
-        f"{spell.mana} mana",
-        "fast" if spell.fast else "",
-        f"tests {spell.test}" if spell.test else "",
-        "" if spell.attack_strength is None else f"attack strength {spell.attack_strength}",
-        signed_terms(spell.effect.modifiers.items()) if spell.effect else "",
-    )
-    return "; ".join(filter(None, parts))
-
-
 def _reactions(reactions: Reactions) -> Iterator[tuple[str, str]]:
-    yield "Defence", reactions.defence
+    yield "Defence", HABITS.get(reactions.defence, reactions.defence)
     for habit in ("strike_first", "strike_back", "flee", "defend"):
         if (answer := getattr(reactions, habit)) != "never":
-            yield habit.replace("_", " ").capitalize(), answer
+            yield habit.replace("_", " ").capitalize(), HABITS.get(answer, answer)
 
 
-def _body(creature: Creature, derived: RipDerived) -> Iterator[tuple[str, str | None]]:
+def _body(creature: Creature, derived: RipDerived, round_seconds: int) -> Iterator[tuple[str, str | None]]:
     if not creature.cannon_fodder:
         yield "Wounds", ", ".join(f"{level} at {damage}" for level, damage in derived.thresholds.items())
     yield "Traits", ", ".join(words for trait, words in TRAITS.items() if getattr(creature, trait)) or None
     if creature.rest:
-        yield "Resting", f"{span(creature.rest.seconds)} into the next day of rest"
+        yield "Resting", f"a full day's rest in {time_left(DAY - creature.rest.seconds, round_seconds)}"
 
 
-def _deadlines(creature: Creature) -> Iterator[tuple[str, str]]:
-    if deadlines := creature.deadlines:
-        times = {
-            "Next blood loss": deadlines.blood_loss,
-            "Bleeds to death": deadlines.bleeds_out,
-            "Soul may depart": deadlines.dawn,
-        }
-        yield from ((what, time_of(when)) for what, when in times.items() if when is not None)
+def _deadlines(creature: Creature, clock: int, round_seconds: int) -> Iterator[tuple[str, str]]:
+    if not (deadlines := deadlines_of(creature, clock)):
+        return
+    for what, when in (("Next blood loss", deadlines.blood_loss), ("Bleeds to death", deadlines.bleeds_out)):
+        if when is not None:
+            soon = f"in {time_left(when - clock, round_seconds)}, on " if when > clock else ""
+            yield what, soon + time_of(when)
+    if deadlines.dawn is not None:
+        yield "Soul may depart", f"at dawn on day {deadlines.dawn // DAY + 1}"

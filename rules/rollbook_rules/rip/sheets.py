@@ -1,7 +1,9 @@
 """From a sheet to a creature, and what is shown beside its own fields."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from rollbook_rules import names
@@ -25,9 +27,9 @@ PLAYERS_BEST = {"mana": 30, "wounds": 0}
 
 
 class RipTracks(Tracks):
-    damage: Amount
-    wounds_left: Amount
-    mana: Amount
+    damage: Annotated[Amount, Meta(title="Damage taken")]
+    wounds_left: Annotated[Amount, Meta(title="WND left")]
+    mana: Annotated[Amount, Meta(title="Mana left")]
     conscious: bool
     bandaged: bool
 
@@ -51,13 +53,14 @@ def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature |
     def looked_up(shelf: str, entry: Any) -> Any:
         return catalogue.resolve(table, shelf, entry, shelf)
 
+    scores, skills = _given(sheet.abilities), _given(sheet.skills)
     if not table.is_gm:
-        _hold_to_the_scale(table, sheet)
+        _hold_to_the_scale(table, sheet, [*scores.items(), *skills.items()])
     weapons = tuple(looked_up("weapons", weapon) for weapon in sheet.weapons)
     fields: dict[str, Any] = asdict(sheet)
     fields |= {
-        "abilities": abilities.ORDINARY_HUMAN | fields["abilities"],
-        "skills": {abilities.standard_name(name): number for name, number in sheet.skills.items()},
+        "abilities": abilities.ORDINARY_HUMAN | scores,
+        "skills": {abilities.standard_name(name): number for name, number in skills.items()},
         "weapons": weapons,
         "ready": _ready(sheet, weapons, previous),
         "armour": looked_up("armour", sheet.armour).bands if isinstance(sheet.armour, str) else sheet.armour,
@@ -69,17 +72,20 @@ def build(table: RipTable, character: str, sheet: RipSheet, previous: Creature |
         mana = carried_over(previous.mana, previous.abilities["mana"], mana)
         wounds_left = carried_over(previous.wounds_left, previous.full_wounds, wounds_left)
     creature = replace(creature, mana=mana, wounds_left=wounds_left)
-    refuse_faults("invalid_sheet", _faults(creature, sheet, previous))
+    refuse_faults("invalid_sheet", _faults(creature, [*skills], previous))
     return creature
 
 
-def _hold_to_the_scale(table: RipTable, sheet: RipSheet) -> None:
+def _given(levels: Mapping[Any, int | None]) -> dict[str, int]:
+    return {name: level for name, level in levels.items() if level is not None}
+
+
+def _hold_to_the_scale(table: RipTable, sheet: RipSheet, levels: list[tuple[str, int]]) -> None:
     """A player writes a human, with levels that the rule book has a word for."""
     human = RipSheet(name=sheet.name)
     for field in GM_FIELDS:
         if getattr(sheet, field) != getattr(human, field):
             table.reserve_for_gm(f"set a character's {field}")
-    levels: list[tuple[str, int]] = [*sheet.abilities.items(), *sheet.skills.items()]
     for name, level in levels:
         if level > (most := PLAYERS_BEST.get(name, len(abilities.SKILL_LEVELS) - 1)):
             table.reserve_for_gm(f"give {name} a level above {most}")
@@ -93,12 +99,12 @@ def _ready(sheet: RipSheet, weapons: tuple[Weapon, ...], previous: Creature | No
     if sheet.ready is None:
         return carried[:1]
     ready = tuple(dict.fromkeys(names.spelling(name, carried) or name for name in sheet.ready))
-    if previous and sheet.ready == previous.ready and weapons != previous.weapons:
+    if previous and ready and sheet.ready == previous.ready and weapons != previous.weapons:
         return tuple(name for name in ready if name in carried) or carried[:1]
     return ready
 
 
-def _faults(creature: Creature, sheet: RipSheet, previous: Creature | None) -> list[Fault]:
+def _faults(creature: Creature, skills: list[str], previous: Creature | None) -> list[Fault]:
     carried = {weapon.name for weapon in creature.weapons}
     faults = [
         ("ready", f"{name} is not among the weapons.") for name in creature.ready if name not in carried
@@ -106,10 +112,10 @@ def _faults(creature: Creature, sheet: RipSheet, previous: Creature | None) -> l
     faults += [("skills", f"{name} is an ability.") for name in creature.skills if abilities.is_ability(name)]
     if len(creature.skills) > MAX_SKILLS:
         faults.append(("skills", f"A sheet holds at most {MAX_SKILLS} skills."))
-    # No edit can remove a skill, so two spellings that format 1 allowed must not stand in its way.
+    # Two spellings that format 1 allowed must not stand in the way of an edit to something else.
     excused = {*map(names.key_of, names.repeated([*previous.skills] if previous else []))}
     listed = {
-        "skills": [name for name in sheet.skills if names.key_of(name) not in excused],
+        "skills": [name for name in skills if names.key_of(name) not in excused],
         "weapons": names.names_of(creature.weapons),
         "spells": names.names_of(creature.spells),
     }

@@ -1,7 +1,7 @@
 """RIP as the engine sees it."""
 
 from collections.abc import Container, Iterable
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -22,6 +22,7 @@ from rollbook_rules.rip import (
     death,
     first_aid,
     flags,
+    gear_words,
     melee,
     movement,
     ranged,
@@ -99,7 +100,10 @@ class Rip(RuleSystem[Creature, RipState, RipTable]):
         return sheets.value(character, name)
 
     def sections(self, character: Creature, state: RipState, public: bool) -> Iterable[SheetSection]:
-        return sections.sections(character, public)
+        return sections.sections(character, state, public, self.round_seconds)
+
+    def describe(self, entry: Any) -> str:
+        return gear_words.describe(entry)
 
     def hurt(self, table: RipTable, character: Creature, amount: int, by: str | None) -> None:
         wounds.suffer(table, character, amount, by)

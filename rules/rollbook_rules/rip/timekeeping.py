@@ -109,16 +109,20 @@ def _next_dawn(now: int) -> int:
     return (now // DAY + 1) * DAY
 
 
-def _keep_deadlines(table: RipTable, creature: Creature, now: int, met: Deadlines | None = None) -> None:
-    """Set the deadlines that a creature lacks, and drop those that no longer apply."""
-    old, new = met or creature.deadlines or Deadlines(), None
+def deadlines_of(creature: Creature, now: int, met: Deadlines | None = None) -> Deadlines | None:
+    """Its deadlines with those that it lacks, and without those that no longer apply."""
+    old = met or creature.deadlines or Deadlines()
     if creature.dead and death.has_soul(creature):
-        new = Deadlines(dawn=old.dawn or _next_dawn(now))
-    elif wounds.is_bleeding(creature):
+        return Deadlines(dawn=old.dawn or _next_dawn(now))
+    if wounds.is_bleeding(creature):
         critical = wounds.wound_level(creature) == "critical"
         check = (old.blood_loss or now + BETWEEN_BLOOD_LOSS_CHECKS) if critical else None
-        new = Deadlines(blood_loss=check, bleeds_out=old.bleeds_out or now + TO_BLEED_OUT)
-    if new != creature.deadlines:
+        return Deadlines(blood_loss=check, bleeds_out=old.bleeds_out or now + TO_BLEED_OUT)
+    return None
+
+
+def _keep_deadlines(table: RipTable, creature: Creature, now: int, met: Deadlines | None = None) -> None:
+    if (new := deadlines_of(creature, now, met)) != creature.deadlines:
         table.record(DeadlinesSet(character=creature.id, deadlines=new))
 
 

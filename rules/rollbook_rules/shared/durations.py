@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rollbook_rules.data import Amount, Data, Id, Positive
 from rollbook_rules.engine.state import DAY, HOUR, MINUTE
+from rollbook_rules.engine.wording import count
 
 
 class Span(Data, omit_defaults=True):
@@ -28,6 +29,11 @@ class Span(Data, omit_defaults=True):
     def seconds(self, round_seconds: int) -> int:
         parts = (self.rounds, round_seconds), (self.minutes, MINUTE), (self.hours, HOUR), (self.days, DAY)
         return sum([number * length for number, length in parts if number])
+
+    def in_words(self) -> str:
+        """Such as "1 hour 30 minutes". It is empty if there is no length."""
+        parts = (self.days, "day"), (self.hours, "hour"), (self.minutes, "minute"), (self.rounds, "round")
+        return " ".join(count(number, unit) for number, unit in parts if number)
 
     def from_the_next_round(self) -> Self:
         return replace(self, rounds=(self.rounds or 0) + 1) if self.seconds(1) else self

@@ -152,7 +152,10 @@ class AddCharacter(Form):
 
 
 class EditCharacter(Form):
-    """Change a sheet. A map, such as skills by name, is merged; anything else given is replaced whole."""
+    """Change a sheet. A map, such as skills by name, is merged; anything else given is replaced whole.
+
+    An edit that would change nothing is refused.
+    """
 
     character: Doer
     reason: Line | None = None
@@ -163,7 +166,10 @@ class EditCharacter(Form):
         before = table.character(self.character)
         given = self.required()
         sheet = table.system.sheet_type(**merged(sheets.written(table.system, before), given))
-        _rewrite(table, before, _build(table, before.id, sheet, before), tuple(given))
+        after = _build(table, before.id, sheet, before)
+        if after == before and not table.repeated:
+            raise Invalid("nothing_to_change", f"{before.name}'s sheet already says that.", next(iter(given)))
+        _rewrite(table, before, after, tuple(given))
         give_reason(table, self.reason)
 
 

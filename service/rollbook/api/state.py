@@ -17,6 +17,7 @@ from rollbook_rules import names
 from rollbook_rules.data import Data
 from rollbook_rules.engine.options import Option, options
 from rollbook_rules.engine.sheets import SheetView, show_sheet
+from rollbook_rules.engine.shelves import CatalogueView, show_catalogue
 from rollbook_rules.engine.state import AnyState, Character
 from rollbook_rules.engine.views import show_character, show_surroundings
 
@@ -80,6 +81,13 @@ async def list_options(context: Context, character: str) -> Reply[Options]:
         options, context.live.system, state, asker(context.caller, state), character
     )
     return Reply(Options(options=offered), context.head)
+
+
+@router.get("/catalogue")
+async def get_catalogue(context: Context) -> Reply[CatalogueView]:
+    """The gear, skills and spells that a sheet can name, each with its numbers in words."""
+    head, public = context.head, not context.caller.viewer.gm
+    return Reply(await asyncio.to_thread(show_catalogue, context.live.system, head.state, public), head)
 
 
 @router.get("/encounter", responses=links(200, get_recap=SAME_SESSION | {"encounter": REPLY_ID}))

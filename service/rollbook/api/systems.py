@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from msgspec import to_builtins
 from pydantic import Field
 
+from rollbook.api.choices import in_declared_order
 from rollbook.api.compressing import FixedReply
 from rollbook.api.contract.naming import Names
 from rollbook.api.contract.schemas import Schema, classes_within, describe
@@ -85,7 +86,9 @@ def describe_game(system: AnySystem) -> GameDescription:
     codec, names = codec_of(system), Names()
     union = names.of_part("Command", system.name)
     sent = codec.any_request, system.house_rules_type
-    (requests, house_rules), schemas = describe(sent, names, classes_within(sent), system.name, DEFINITIONS)
+    kinds = classes_within(sent)
+    (requests, house_rules), schemas = describe(sent, names, kinds, system.name, DEFINITIONS)
+    schemas = in_declared_order(schemas, kinds)
     addresses = requests["discriminator"]["mapping"]
     commands = [
         CommandDescription(

@@ -14,6 +14,7 @@ from rollbook.play import revising
 from rollbook.play.access import Caller
 from rollbook.play.cache import LiveSession
 from rollbook.play.feed.encoding import Delivery, read_deliveries
+from rollbook.play.promises import keep_promised_ids
 from rollbook.play.service import Service
 from rollbook.randomness import roll_die
 from rollbook.refusals import Stale, TooMany, Unavailable
@@ -127,6 +128,7 @@ async def _decide(live: LiveSession, caller: Caller, submission: Submission) -> 
         raise Stale("head_moved", detail, seq=head.seq, mark=head.mark)
     if isinstance(request, Command):
         version, state = await _decide_move(live, request, actor, caller.author.id)
+        await keep_promised_ids(live.log, version)
         return new_action("play", version), state
     assert isinstance(request, Revision)
     version, written, replaced, state = await revising.revise(live.log, head, request, caller, roll_die)

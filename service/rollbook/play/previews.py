@@ -24,9 +24,10 @@ from rollbook.store.log import Log
 from rollbook_rules.data import Data
 from rollbook_rules.dice.kinds import Draw
 from rollbook_rules.dice.source import DescribedDie, EnteredFaces, never_roll
-from rollbook_rules.engine.descriptions import Bar, Budget
+from rollbook_rules.engine.descriptions import Bar, Budget, SheetSection
 from rollbook_rules.engine.messages import Actor, Command, Request
 from rollbook_rules.engine.narration import Outcome
+from rollbook_rules.engine.sheets import show_sheet
 from rollbook_rules.engine.state import AnyState
 from rollbook_rules.engine.system import AnySystem
 from rollbook_rules.engine.views import show_changes
@@ -87,6 +88,9 @@ class OddsPreview(Odds, tag="odds", tag_field="type"):
     summary: str | UnsetType = UNSET
     outcomes: Sequence[Outcome] | UnsetType = UNSET
     budgets: Sequence[Budget] | UnsetType = UNSET
+    sections: (
+        Annotated[Sequence[SheetSection], Meta(description="The sheet that it would write.")] | UnsetType
+    ) = UNSET
     changes: (
         Annotated[ShownChanges, Meta(description="What a `certain` command would change.")] | UnsetType
     ) = UNSET
@@ -129,6 +133,9 @@ def _move(system: AnySystem, head: Head, caller: Caller, command: Command) -> Od
         if command.writes_sheets:
             written = [state.characters[who] for who, view in changes["characters"].items() if view]
             shown = replace(shown, budgets=system.budgets(written[0]) if written else ())
+            if written:
+                sheet = show_sheet(system, state, written[0], not caller.viewer.gm)
+                shown = replace(shown, sections=sheet.sections)
         if caller.viewer.gm:
             return replace(shown, **show_events(version, GM), changes=changes)
         # Whose turn would come next, say, might give a hidden combatant away.

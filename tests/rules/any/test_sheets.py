@@ -108,6 +108,6 @@ def test_the_sheet_in_words():
             "Spot Hidden": "1d100, needing @spot_hidden or less",
             "Sanity": "1d100, needing @sanity or less",
         },
-        "Effects": {"Dazzled": "Spot Hidden -20; for 12 seconds more"},
+        "Effects": {"Dazzled": "Spot Hidden -20; for 2 rounds more"},
         "State": {"Condition": "unhurt", "XP": "0"},
     }

@@ -78,7 +78,7 @@ def test_a_threshold_from_the_gm_opens_level_9():
     ],
 )
 def test_an_attribute_attempt_must_beat_the_score_as_it_then_stands(score, attempts, faces, after):
-    game = levelled(attributes={"dexterity": score})
+    game = levelled(name="Jak", attributes={"dexterity": score})
     send(game, ADVANCE | dict.fromkeys(attempts, "dexterity"), faces=faces, forgo=True)
     assert (game["jak"]["attributes"]["dexterity"], game["jak"]["unspent"]) == (after, None)
 

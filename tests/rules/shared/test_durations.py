@@ -48,7 +48,7 @@ def test_a_spell_that_ends_the_round_still_covers_its_targets_next_turn():
     game = game_of(npc("a"), npc("b", spells=[hex]), fight("a", "b"), END_TURN)
     game.do("phil.cast", caster="b", spell="Hex", targets=["a"])
     assert (turn(game), game["a"]["at"]) == ((2, "a"), 6)
-    assert game.sheet("a")["Effects"]["Hex"] == "at -4; until later in this round"
+    assert game.sheet("a")["Effects"]["Hex"] == "AT -4; until later in this round"
     send(game, END_TURN)
     assert (turn(game), game["a"]["at"]) == ((2, "b"), 10)
 

@@ -14,6 +14,7 @@ from rollbook.store.search import Filters
 from rollbook.store.snapshots import SNAPSHOT_EVERY
 from rollbook_rules.data import Data
 from rollbook_rules.engine.messages import Actor, fold
+from rollbook_rules.engine.sheets import SheetDifference, differences
 from rollbook_rules.engine.views import show_character
 
 DRAWN = {"bars", "severity"}
@@ -24,6 +25,7 @@ class Change(Data):
     """One action's change to a character.
 
     `before` and `after` hold the fields that differ. One is null when the character comes or goes.
+    `differences` tells the same in the words of its sheet.
     """
 
     seq: int
@@ -32,6 +34,7 @@ class Change(Data):
     cause: str
     before: dict[str, Any] | None
     after: dict[str, Any] | None
+    differences: list[SheetDifference]
 
 
 async def changes(log: Log, head: Head, character: str, after: int, limit: int) -> Page[Change]:
@@ -51,10 +54,14 @@ async def changes(log: Log, head: Head, character: str, after: int, limit: int) 
             continue
         if not page.has_room():
             break
+        told = differences(log.system, *states, character) if old and new else []
         if old and new:
             fields = [name for name in new if name not in DRAWN and old[name] != new[name]]
             old, new = ({name: view[name] for name in fields} for view in (old, new))
         cause = (await off_loop_if(entry.large, show_events, now, GM))["text"]
-        at = entry.action.at
-        page.add(now.slot, Change(seq=now.slot, at=at, author=now.actor, cause=cause, before=old, after=new))
+        at, author = entry.action.at, now.actor
+        change = Change(
+            seq=now.slot, at=at, author=author, cause=cause, before=old, after=new, differences=told
+        )
+        page.add(now.slot, change)
     return page

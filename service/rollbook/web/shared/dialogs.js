@@ -2,6 +2,7 @@
 
 import { button, byId, h } from "./dom.js";
 import { explained } from "./faults.js";
+import { watchTyping } from "./unsaved.js";
 
 const TOAST_MILLISECONDS = 6000;
 
@@ -24,7 +25,8 @@ export function toastFailures() {
 }
 
 /**
- * A modal dialog. It resolves with what `close` is given, or undefined if it is dismissed.
+ * A modal dialog. It resolves with what `close` is given, or undefined if it is dismissed. Esc and Close
+ * ask first if that would lose what was typed.
  * @template T @param {string} title @param {(close: (answer?: T) => void) => Child} content
  * @returns {Promise<T | undefined>}
  */
@@ -36,18 +38,42 @@ export function dialog(title, content) {
       element.remove();
       resolve(answer);
     };
-    const header = h(
-      "header",
-      {},
-      h("h2", {}, title),
-      button("Close", () => close(), { class: "quiet" }),
-    );
+    const dismiss = async () => {
+      if (!unsaved() || (await discarding())) close();
+    };
+    /** @param {Event} event */
+    const oncancel = (event) => {
+      if (!event.cancelable) return;
+      event.preventDefault();
+      dismiss();
+    };
+    // Browsers let a page stop only one Esc in a row, so a dialog that the next one closes opens again.
+    const onclose = () => {
+      if (!element.isConnected) return;
+      element.showModal();
+      dismiss();
+    };
+    const header = h("header", {}, h("h2", {}, title), button("Close", dismiss, { class: "quiet" }));
     const body = h("div", { class: "stack" }, content(close));
-    const element = h("dialog", { "aria-label": title, onclose: () => close() }, header, body);
+    const element = h("dialog", { "aria-label": title, oncancel, onclose }, header, body);
+    const unsaved = watchTyping(body);
     document.body.append(element);
     element.showModal();
     /** @type {HTMLElement | null} */ (body.querySelector("input, select, textarea, .primary"))?.focus();
   });
+}
+
+/** Whether the user means to lose what they typed. Enter and Esc both keep it. */
+function discarding() {
+  return dialog("Discard what you typed?", (/** @type {(answer?: boolean) => void} */ close) => [
+    h("p", {}, "It has not been saved."),
+    h(
+      "div",
+      { class: "row" },
+      button("Keep editing", () => close(), { class: "primary" }),
+      button("Discard", () => close(true)),
+    ),
+  ]);
 }
 
 /** @param {string} title @param {Child} question @param {string} yes */
@@ -70,5 +96,10 @@ export function copyable(label, text, rows = 2) {
     );
     copy.textContent = copied ? "Copied" : "Press Ctrl+C";
   });
-  return h("div", { class: "stack" }, h("div", { class: "row apart" }, h("b", {}, label), copy), box);
+  return h(
+    "div",
+    { class: "stack copyable" },
+    h("div", { class: "row apart" }, h("b", {}, label), copy),
+    box,
+  );
 }

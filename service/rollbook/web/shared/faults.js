@@ -22,15 +22,23 @@ export function showField(form, error) {
   const [fault] = /** @type {Fields} */ (error).body?.errors ?? [];
   /** @type {Element} */
   let place = form;
-  for (const caption of fault ? captionsOf(fault.field) : []) {
-    const parts = [...place.querySelectorAll("legend, label > span")].map((text) => text.parentElement);
-    const own = parts.filter((part) => part?.parentElement?.closest("fieldset, form") === place);
-    place = own.find((part) => part?.firstChild?.textContent === caption) ?? place;
+  for (const step of fault?.field.replace(/^command\./, "").match(/[^.[\]]+/g) ?? []) {
+    place = partOf(place, step) ?? place;
   }
-  const input = place !== form && place.querySelector("input, select, textarea, button");
+  const input = place !== form && place.querySelector("input:not([type=hidden]), select, textarea, button");
   if (!(input instanceof HTMLElement)) return;
   for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(input);
   input.focus();
+}
+
+/** A control marks its element with its name in `data-field`. The rows of a list have none, and are counted.
+ * @param {Element} place @param {string} step */
+function partOf(place, step) {
+  const parts = [...place.querySelectorAll("[data-field]")].filter(
+    (part) => part.parentElement?.closest("[data-field], form") === place,
+  );
+  const rows = parts.filter((part) => !part.getAttribute("data-field"));
+  return parts.find((part) => part.getAttribute("data-field") === step) ?? rows[Number(step)];
 }
 
 /** From the outside in: "Attacks", "Attacks 1", "To hit". An amendment's form is its command's. @param {string} field */

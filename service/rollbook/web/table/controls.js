@@ -1,10 +1,14 @@
 /** A control for any JSON Schema of a game's. Lists, maps and objects are built from those of their parts. */
 
-import { button, h, labelled, select } from "../shared/dom.js";
+import { h, labelled, select } from "../shared/dom.js";
 import { titleOf } from "../shared/words.js";
 import * as inputs from "./inputs.js";
+import { colourInput, pictureInput } from "./looks.js";
+import { rows } from "./rows.js";
 
 const MOST_OPTIONAL_IN_SIGHT = 5;
+/** A map with more possible keys than this has a row for each that is used, and not a field for all. */
+const MOST_KEYS_IN_SIGHT = 15;
 
 /** @param {Schema} given @param {Slot} place @returns {Control} */
 export function control(given, place) {
@@ -16,8 +20,10 @@ export function control(given, place) {
   if (schema.choices) return alternatives(schema, slot);
   if (game.hint(given, "x-character"))
     return schema.type === "array" ? inputs.charactersInput(slot) : inputs.characterInput(schema, slot);
+  if (schema["x-input"] === "picture") return pictureInput(schema, slot);
+  if (schema["x-input"] === "colour") return colourInput(schema, slot);
   if (schema.enum) return inputs.enumInput(schema, slot);
-  if (schema.properties) return object(schema, slot);
+  if (schema.properties) return schema.nullable ? optional(schema, slot) : object(schema, slot);
   if (schema.type === "object") return map(schema, slot);
   if (schema.type === "array")
     return schema.items.type === "integer" ? inputs.integersInput(schema, slot) : list(schema, slot);
@@ -37,8 +43,8 @@ export function fields({ properties }, { table, suggests, value }, inSight) {
   const controlOf = (name) => {
     const field = properties[name];
     if (name === "type" && field.enum?.length === 1) return { element: null, read: () => field.enum[0] };
-    const slot = { table, label: field.title ?? titleOf(name), value: value?.[name] ?? undefined };
-    return control(field, name === "name" ? { ...slot, suggests } : slot);
+    const slot = { table, label: field.title ?? titleOf(name), value: value?.[name] };
+    return called(name, control(field, name === "name" ? { ...slot, suggests } : slot));
   };
   const controls = Object.fromEntries(names.map((name) => [name, controlOf(name)]));
   const first = inSight.filter((name) => name in controls);
@@ -59,62 +65,95 @@ export function fields({ properties }, { table, suggests, value }, inSight) {
   };
 }
 
-/** @param {Schema} schema @param {Slot} slot @returns {Control} */
-function object(schema, slot) {
-  const inSight = new Set([...(schema.required ?? []), ...slot.table.game.fieldsWith(schema, "x-prominent")]);
-  const { element, read } = fields(schema, slot, [...inSight]);
-  return { element: inputs.group(slot.label, element, schema.description), read };
+/** The control, marked so that a refusal of its field leads to it. @template {Control} C @param {string} name @param {C} made */
+export function called(name, made) {
+  if (made.element instanceof HTMLElement) made.element.dataset.field = name;
+  return made;
+}
+
+/** An object's fields. None that has a value is folded away. @param {Schema} schema @param {Slot} slot */
+export function parts(schema, slot) {
+  const wanted = [...(schema.required ?? []), ...slot.table.game.fieldsWith(schema, "x-prominent")];
+  /** @param {string} name */
+  const isSet = (name) => {
+    const [value, usual] = [slot.value?.[name], schema.properties[name].default ?? null];
+    return value !== undefined && JSON.stringify(value) !== JSON.stringify(usual);
+  };
+  const names = Object.keys(schema.properties);
+  return fields(
+    schema,
+    slot,
+    wanted.length ? names.filter((name) => wanted.includes(name) || isSet(name)) : names,
+  );
 }
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
-function map({ propertyNames, additionalProperties: values, description }, slot) {
-  const keys = slot.table.game.plain(propertyNames ?? {}).enum;
-  if (keys) {
-    const properties = Object.fromEntries(keys.map((/** @type {string} */ key) => [key, values]));
-    return object({ properties, description }, slot);
+function object(schema, slot) {
+  const { element, read } = parts(schema, slot);
+  return { element: inputs.group(slot.label, element, schema.description), read };
+}
+
+/** An object that a tick adds or takes away. @param {Schema} schema @param {Slot} slot @returns {Control} */
+function optional(schema, slot) {
+  const { element, read } = parts(schema, slot);
+  const [box, row] = inputs.tick(slot.label, Boolean(slot.value));
+  const body = h("div", { class: "stack", hidden: !box.checked }, element);
+  box.oninput = () => body.toggleAttribute("hidden", !box.checked);
+  const blank = schema.required?.length ? undefined : {};
+  return {
+    element: inputs.group(row, body, schema.description),
+    read: () => (box.checked ? (read() ?? blank) : undefined),
+  };
+}
+
+/** @param {Schema} schema @param {Slot} slot @returns {Control} */
+function map({ propertyNames, additionalProperties, description, "x-keys": usual = {} }, slot) {
+  const { game } = slot.table;
+  /** @type {string[] | undefined} */
+  const keys = game.plain(propertyNames ?? {}).enum;
+  /** @type {Schema} */
+  const values = { ...game.plain(additionalProperties), title: undefined, nullable: false };
+  if (keys && keys.length <= MOST_KEYS_IN_SIGHT && !values.properties) {
+    return object({ properties: Object.fromEntries(keys.map((key) => [key, values])), description }, slot);
   }
-  const items = { properties: { name: { type: "string" }, value: values } };
+  const blank = values.properties ? {} : 0;
+  const items = {
+    properties: { name: keys ? { enum: keys } : { type: "string" }, value: { default: blank, ...values } },
+  };
   const given = Object.entries(slot.value ?? {});
   // A null drops its key. It has no row, and outlasts an amendment.
   const dropped = given.filter(([, value]) => value === null);
   const value = given.flatMap(([name, value]) => (value === null ? [] : { name, value }));
-  const { element, read } = list({ items, description }, { ...slot, value });
+  const offers = keys ? [] : Object.keys(usual);
+  const { element, read } = rows(description, { ...slot, value }, (row) => control(items, row), offers);
   /** @param {Fields} entry @returns {[string, unknown]} */
-  const pair = ({ name = "", value = 0 }) => [name, value];
+  const pair = ({ name = "", value = blank }) => [name, value];
+  element.addEventListener("input", () => refuseRepeats(element));
+  element.classList.toggle("pairs", !values.properties);
   return { element, read: () => filled([...dropped, ...(read() ?? []).map(pair)]) };
 }
 
+/** A map would silently keep only the last row of a name. @param {Element} map */
+function refuseRepeats(map) {
+  const found = map.querySelectorAll('[data-field="name"] :is(input, select)');
+  const boxes = [.../** @type {NodeListOf<HTMLInputElement>} */ (found)];
+  const names = boxes.map(({ value }) => value.trim());
+  for (const [index, box] of boxes.entries()) {
+    box.setCustomValidity(
+      names[index] && names.indexOf(names[index]) < index ? "This is listed already." : "",
+    );
+  }
+}
+
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
-function list({ items, description }, slot) {
-  /** @type {Set<Control>} */
-  const entries = new Set();
-  const rows = h("div", { class: "stack" });
-  let made = 0;
-
-  /** @param {unknown} [value] */
-  const add = (value) => {
-    const label = `${slot.label} ${++made}`;
-    const entry = control(items, { ...slot, label, value });
-    const remove = () => {
-      entries.delete(entry);
-      row.remove();
-      adder.focus();
-      rows.dispatchEvent(new Event("input", { bubbles: true }));
-    };
-    const remover = button("×", remove, { class: "quiet", "aria-label": `Remove ${label}` });
-    const row = h("div", { class: "item" }, h("div", { class: "stack" }, entry.element), remover);
-    entries.add(entry);
-    return rows.appendChild(row);
-  };
-  const addBlank = () => /** @type {HTMLElement | null} */ (add().querySelector("input, select"))?.focus();
-  const adder = button("+ Add", addBlank, { class: "small", "aria-label": `Add to ${slot.label}` });
-
-  for (const value of slot.value ?? []) add(value);
-  const read = () => {
-    const values = [...entries].map((entry) => entry.read()).filter((value) => value !== undefined);
-    return values.length ? values : undefined;
-  };
-  return { element: inputs.group(slot.label, [rows, adder], description), read };
+function list({ items, description, minItems, maxItems }, slot) {
+  if (!minItems || minItems !== maxItems) return rows(description, slot, (row) => control(items, row));
+  const places = Array.from({ length: minItems }, (_, index) => String(index));
+  const properties = Object.fromEntries(
+    places.map((at) => [at, { ...items, title: `${slot.label} ${Number(at) + 1}` }]),
+  );
+  const { element, read } = object({ properties, description }, slot);
+  return { element, read: () => read() && Object.values(read()) };
 }
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
@@ -122,7 +161,7 @@ function alternatives({ choices, description }, slot) {
   const [first, second] = choices;
   if (first.type === "string" && second.properties?.name) return named({ ...second, description }, slot);
 
-  const { value } = slot;
+  const value = slot.value ?? undefined;
   /** @param {Schema} choice */
   const tagOf = (choice) => choice.properties?.type?.enum?.[0];
   /** @param {Schema} choice */

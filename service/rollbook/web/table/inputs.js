@@ -9,7 +9,7 @@ const PARAGRAPH_LENGTH = 1000;
 let lists = 0;
 
 /** @param {Schema} schema @param {Slot} slot @returns {Control} */
-export function textInput({ description, maxLength }, { table, label, suggests = [], value = "" }) {
+export function textInput({ description, maxLength }, { table, label, suggests = [], value }) {
   const names = suggestionsFor(table, suggests);
   const list = names.length > 0 && h("datalist", { id: `names-${++lists}` }, names.map(option));
   const input =
@@ -27,17 +27,28 @@ function option(value) {
   return h("option", { value });
 }
 
-/** @param {Schema} schema @param {Slot} slot @returns {Control} */
-export function numberInput({ description, default: usual }, { label, value }) {
-  const input = h("input", { type: "number", step: "any", value, placeholder: usual });
-  const read = () => (input.value === "" ? undefined : Number(input.value));
+/** Blank stands for the default. Where null is something else, the default is typed in, and blank is null.
+ * @param {Schema} schema @param {Slot} slot @returns {Control} */
+export function numberInput({ description, default: usual, nullable }, { label, value }) {
+  const blankIsNull = nullable && typeof usual === "number";
+  const shown = blankIsNull && value === undefined ? usual : value;
+  const input = h("input", {
+    type: "number",
+    step: "any",
+    value: shown,
+    placeholder: blankIsNull ? "none" : usual,
+  });
+  const read = () => {
+    if (input.value === "") return blankIsNull || value === null ? null : undefined;
+    return blankIsNull ? unless(usual, input.valueAsNumber) : input.valueAsNumber;
+  };
   return { element: labelled(label, input, description), read };
 }
 
 /** A list of whole numbers on one line. Any other word is sent as typed, for the service to refuse.
  * @param {Schema} schema @param {Slot} slot @returns {Control} */
-export function integersInput({ description }, { label, value = [] }) {
-  const input = h("input", { value: value.join(" "), autocomplete: "off" });
+export function integersInput({ description }, { label, value }) {
+  const input = h("input", { value: value?.join(" "), autocomplete: "off" });
   const read = () => {
     const words = input.value.split(/[\s,]+/).filter(Boolean);
     return words.length ? words.map((word) => (/^[-+]?\d+$/.test(word) ? Number(word) : word)) : undefined;
@@ -126,7 +137,7 @@ export function tick(label, checked) {
   return [box, h("label", { class: "tick" }, box, label)];
 }
 
-/** @param {string} label @param {Child} content @param {string} [hint] */
+/** @param {Child} label @param {Child} content @param {string} [hint] */
 export function group(label, content, hint) {
   return h("fieldset", {}, h("legend", {}, label), hint && h("small", {}, hint), content);
 }
@@ -134,4 +145,9 @@ export function group(label, content, hint) {
 /** @param {unknown} usual @param {unknown} value */
 function unless(usual, value) {
   return value === usual ? undefined : value;
+}
+
+/** Tell the form of a change that was made with a button. @param {Element} element */
+export function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -56,13 +56,17 @@ export function effectForm(table, character) {
   return commandForm(table, "add_effect", { character }, settings);
 }
 
-/** @param {Table} table @param {Character} character */
+/** Only the numbers that change in play, as they stand. @param {Table} table @param {Character} character */
 function overrideForm(table, character) {
   const kept = { character: character.id };
-  return commandForm(
-    table,
-    "override",
-    { ...character, ...kept },
-    { complete: changesOnly(table, "override", kept) },
-  );
+  const schema = table.game.schemaOf("override");
+  const { type, reason } = schema.properties;
+  const tracks = Object.entries(schema.properties).filter(([name]) => name in character);
+  const xpLast = tracks.sort(([a], [b]) => Number(a === "xp") - Number(b === "xp"));
+  return commandForm(table, "override", character, {
+    title: `Override ${character.name}`,
+    verb: "Override",
+    schema: { properties: { type, ...Object.fromEntries(xpLast), reason }, required: [] },
+    complete: changesOnly(table, "override", kept),
+  });
 }

@@ -9,7 +9,10 @@ type Schema = Fields;
 type Control = { element: Child; read: () => any };
 
 /** What a field's schema may say about its place in a form. */
-type Hint = "x-gm-only" | "x-character" | "x-actor" | "x-prominent" | "x-suggests";
+type Hint = "x-gm-only" | "x-character" | "x-actor" | "x-prominent" | "x-suggests" | "x-input";
+
+/** Something in the catalogue: its numbers in `words`, and its fields as `written` on a sheet. */
+type Listed = { name: string; words: string; written: Fields };
 
 /** Where a control stands in a command. `suggests` is the `x-suggests` of its field, or of the one around it. */
 type Slot = { table: Table; label: string; suggests?: string[]; value?: any };
