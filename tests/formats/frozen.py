@@ -19,6 +19,7 @@ def sessions_of(format):
     if format == 1:
         _keep_what_format_1_leaked(**sessions)
         _call_lesser_harm_hurt(sessions["rip"])
+        _tell_adjusted_damage_in_sentences(sessions.values())
     return sessions
 
 
@@ -29,6 +30,18 @@ def _call_lesser_harm_hurt(rip):
         if creature["health"] == "unhurt" and "damage" in creature:
             harm = creature["damage"] + creature["abilities"]["wounds"] - creature["wounds_left"]
             creature |= {"health": "hurt", "severity": 1} if harm else {}
+
+
+def _tell_adjusted_damage_in_sentences(sessions):
+    """Format 1 had a formula for it."""
+    rewordings = {
+        r"Damage(?: \d+)? x(\d+), less AC (\d+)\.": r"The damage is multiplied by \1, and AC takes off \2.",
+        r"Damage(?: \d+)? x(\d+)\.": r"The damage is multiplied by \1.",
+        r"Damage(?: \d+)?, less AC (\d+)\.": r"AC takes \1 off the damage.",
+    }
+    for told in [told for session in sessions for story in session["story"].values() for told in story]:
+        for old, new in rewordings.items():
+            told[1] = re.sub(old, new, told[1])
 
 
 def _keep_what_format_1_leaked(rip, phil, fork):

@@ -53,6 +53,8 @@ class Command(Request):
 
     only_advances: ClassVar[bool] = False
     """Whether all that it does is to move play on."""
+    has_odds: ClassVar[bool] = True
+    """False if its dice decide nothing that odds count, such as the order of play. They are not explored."""
     fare_alone: ClassVar[str | None] = None
     """A field that lists characters, each of whom fares just as if it were the only one listed.
 

@@ -9,7 +9,7 @@ from rollbook_rules.data import Data
 from rollbook_rules.dice.source import Dice, WouldRoll, never_roll
 from rollbook_rules.engine.messages import Actor, Command
 from rollbook_rules.engine.state import AnyState
-from rollbook_rules.engine.system import AnySystem, Candidate
+from rollbook_rules.engine.system import AnySystem, Candidate, Side
 from rollbook_rules.engine.table import AnyTable, Table
 from rollbook_rules.refusal import Refusal
 
@@ -20,7 +20,9 @@ class Option(Data):
     """One move. `command` is ready to post once the field named by `aim`, if any, holds its target.
 
     Moves of one `group` belong together, each under its `name`. `asks` has the fields that only the user can
-    fill in, for which the command holds a stand-in.
+    fill in, for which the command holds a stand-in. An aimed move is `meant_for` one side, and may take
+    `several` targets. A move that `answers` another's is one that play waits for: the safest comes first.
+    `note` has its numbers, such as a cost, and `warning` what it would cost the others.
     """
 
     label: str
@@ -29,6 +31,11 @@ class Option(Data):
     command: dict[str, Any]
     aim: str | None
     asks: tuple[str, ...]
+    meant_for: Side | None
+    several: bool
+    answers: bool
+    note: str | None
+    warning: str | None
     allowed: bool
     code: str | None = None
     reason: str | None = None
@@ -48,7 +55,7 @@ def options(system: AnySystem, state: AnyState, actor: Actor, character: str) ->
         return None
 
     def judge(candidate: Candidate) -> Option:
-        label, command, aim, group, asks = candidate
+        label, command, aim, group, *_ = candidate
         attempts = [command]
         if aim:
             attempts = [replace(command, **{aim: (t,) if aim == "targets" else t}) for t in targets]
@@ -61,7 +68,12 @@ def options(system: AnySystem, state: AnyState, actor: Actor, character: str) ->
             name=label.removeprefix(group).lstrip(": ") if group else label,
             command=body,
             aim=aim,
-            asks=asks,
+            asks=candidate.asks,
+            meant_for=aim and candidate.meant_for,
+            several=aim == "targets" and not candidate.one_target,
+            answers=candidate.answers,
+            note=candidate.note,
+            warning=candidate.warning,
             allowed=first is None,
             code=first.code if first else None,
             reason=first.detail if first else None,

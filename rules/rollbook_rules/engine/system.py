@@ -17,12 +17,14 @@ from rollbook_rules.engine.phrases import fields_in_words
 from rollbook_rules.engine.state import AnyState, Catalogue, Character, Effect, Encounter, HouseRules
 from rollbook_rules.engine.timing import Place
 
+Side = Literal["foe", "friend", "anyone"]
+
 
 class Candidate(NamedTuple):
     """Something that a character might do.
 
     `aim` names the field that still needs a target, and `asks` any that need an answer from the user.
-    `group` is a word that several labels begin with, such as "Cast".
+    `group` is a word that several labels begin with, such as "Cast". `Option` explains the others.
     """
 
     label: str
@@ -30,6 +32,11 @@ class Candidate(NamedTuple):
     aim: Literal["target", "targets"] | None = None
     group: str | None = None
     asks: tuple[str, ...] = ()
+    meant_for: Side = "foe"
+    one_target: bool = False
+    answers: bool = False
+    note: str | None = None
+    warning: str | None = None
 
 
 class RuleSystem[C: Character, S: AnyState, T](ABC):

@@ -28,10 +28,12 @@ class TargetOdds(Data):
     """What may happen to one character. Chances run from 0 to 1.
 
     `hit` and `critical` are the chances of at least one. `damage` and `healing` are for the whole command,
-    so a miss counts as 0. `down` is the chance that the character is down or dead afterwards.
+    so a miss counts as 0. `down` is the chance that the character is down or dead afterwards. One who is
+    not `attacked` can be neither hit nor missed.
     """
 
     character: str
+    attacked: bool
     hit: float
     critical: float
     damage: Distribution
@@ -93,6 +95,8 @@ def odds(system: AnySystem, state: AnyState, actor: Actor, slot: int, command: C
         certain = False
     if table.concealed:
         raise no_odds()
+    if not command.has_odds:
+        return Odds(certain=certain, error=0, targets=(), tests=(), totals=None)
 
     table = Table(system, state, actor, slot, Dice(never_roll))
     reckoner = Reckoner(Budget("dice" if isinstance(command, Roll) else "type"))
@@ -111,6 +115,7 @@ def odds(system: AnySystem, state: AnyState, actor: Actor, slot: int, command: C
         down, dead = (above(-(severity_of(table, state, who) >= level), kind, who) for kind, level in FALLEN)
         return TargetOdds(
             character=who,
+            attacked=("hits", who, "") in known.measures,
             hit=above(0, "hits", who),
             critical=above(0, "criticals", who),
             damage=spread("damage", who),

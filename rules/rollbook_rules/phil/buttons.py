@@ -15,6 +15,7 @@ from rollbook_rules.phil.magic import Cast
 from rollbook_rules.phil.melee import STROKES, Attack
 from rollbook_rules.phil.raising_skills import Side, SkillAttempt, is_for_a_weapon
 from rollbook_rules.phil.skill_rolls import UseSkill
+from rollbook_rules.phil.spells import Spell
 from rollbook_rules.phil.state import PhilTable
 from rollbook_rules.turns.holding import end_turn
 
@@ -66,7 +67,20 @@ def _spells(table: PhilTable, caster: PhilCharacter) -> Iterator[Candidate]:
         for choice in choices:
             label = f"Cast {spell.name}" + (f" ({choice})" if choice else "")
             command = Cast(caster=caster.id, spell=spell.name, choice=choice)
-            yield Candidate(label, command, None if spell.reach == "self" else "targets", "Cast")
+            yield Candidate(
+                label,
+                command,
+                None if spell.reach == "self" else "targets",
+                "Cast",
+                meant_for="friend" if (spell.willing or spell.healing) and not spell.damage else "foe",
+                one_target=spell.reach == "one",
+                note=_cost(spell),
+            )
+
+
+def _cost(spell: Spell) -> str | None:
+    costs = [f"{amount} {pool}" for amount, pool in ((spell.mana, "mana"), (spell.tp, "TP")) if amount]
+    return ", ".join(costs) + (" a rank" if spell.choose_rank else "") if costs else None
 
 
 def _attempts(character: PhilCharacter) -> Iterator[Candidate]:

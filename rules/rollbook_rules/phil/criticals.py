@@ -68,7 +68,10 @@ class DamageAdjusted(Event, tag="phil.damage_adjusted"):
     multiplier: Own[int | None]
     blocked: Own[int | None]
 
-    wording = "Damage[ {rolled}][ x{multiplier}][, less AC {blocked}]."
+    wording = (
+        "[The damage is multiplied by {multiplier}, and AC takes off {blocked}."
+        "|The damage is multiplied by {multiplier}.|AC takes {blocked} off the damage.]"
+    )
     brief = ""
 
 

@@ -72,7 +72,7 @@ def _those_involved(state: RipState, places: Sequence[Sequence[Plan]]) -> object
 
 
 class Attacks(Command, tag="rip.attacks"):
-    """Several strikes and shots as one action. One that has become impossible by its turn lapses."""
+    """Several strikes and shots as one action, such as a clash. One that has become impossible lapses."""
 
     attacks: Annotated[tuple[Strike | Shoot, ...], Meta(min_length=1, max_length=50)]
     order: Annotated[
@@ -123,6 +123,7 @@ class RollOrder(Command, tag="rip.roll_order"):
 
     characters: Annotated[tuple[Id, ...], Meta(min_length=2, max_length=100)]
 
+    has_odds = False
     example = {"characters": ["thrud", "orc"]}
 
     def decide(self, table: RipTable) -> None:

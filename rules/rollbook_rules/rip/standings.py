@@ -76,7 +76,7 @@ def agenda(state: RipState, public: bool) -> Agenda:
         f"{state.name_of(attack.attacker, public)} attacks {state.name_of(attack.target, public)}."
         for attack in state.waiting_attacks
         if not (public and state.characters[attack.target].hidden)
-    )
+    ) + tuple(f"{state.name_of(who, public)} may strike again." for who in _striking_again(state, public))
     if (fight := state.encounter) is None:
         return Agenda(pending=pending)
     return Agenda(
@@ -91,7 +91,7 @@ def agenda(state: RipState, public: bool) -> Agenda:
 
 
 def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
-    """Those who must answer an attack, or else those who have yet to act."""
+    """Those who must answer an attack, or else those who may strike again or have yet to act."""
     fight = state.encounter
     asked = [attack.target for attack in state.waiting_attacks]
     if asked := [target for target in asked if not (public and state.characters[target].hidden)]:
@@ -99,7 +99,24 @@ def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
     if fight is None or fight.step > actions.ATTACKS:
         return ()
     idle = [member for member in fight.members if fight.doings.get(member, FRESH).action == "none"]
-    return tuple([member for member in idle if state.characters[member].conscious])
+    return (*_striking_again(state, public), *[who for who in idle if state.characters[who].conscious])
+
+
+def _striking_again(state: RipState, public: bool) -> list[str]:
+    """Those who have earned an extra strike and can still make it. Only an open creature's is public."""
+    fight = state.encounter
+    return [
+        who
+        for who, doing in (fight.doings.items() if fight else ())
+        if doing.extra
+        and may_strike_again(state, state.characters[who])
+        and not (public and state.exposure(who) != "open")
+    ]
+
+
+def may_strike_again(state: RipState, creature: Creature) -> bool:
+    fight, doing = state.encounter, actions.doing_of(state, creature.id)
+    return bool(fight and doing and "extra strike" in _may(state, fight.step, creature, doing))
 
 
 def _doing(fight: Fight, creature: Creature, public: bool) -> Doing:

@@ -131,6 +131,7 @@ class StartEncounter(Command, tag="start_encounter"):
     characters: Ids
     name: Name | None = None
 
+    has_odds = False
     example = {"characters": ["thrud", "orc"], "name": "The bridge"}
 
     def decide(self, table: AnyTable) -> None:
@@ -147,6 +148,7 @@ class JoinEncounter(Command, tag="join_encounter"):
 
     characters: Ids
 
+    has_odds = False
     example = {"characters": ["goblin-1"]}
 
     def decide(self, table: AnyTable) -> None:

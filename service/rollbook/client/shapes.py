@@ -166,6 +166,7 @@ class Version(TypedDict):
     """An earlier action, as a revision leaves it. One that is not `standing` is undone."""
 
     events: list[dict[str, Any]]
+    names: dict[str, str]
     outcomes: list[Outcome]
     prose: str
     seq: int
@@ -186,6 +187,7 @@ class Action(TypedDict):
     follow_ups: NotRequired[list[FollowUp]]
     kind: Literal["amend", "play", "redo", "reveal", "rewind", "undo"]
     mark: str
+    names: dict[str, str]
     outcomes: list[Outcome]
     prose: str
     ref: NotRequired[str]
@@ -205,6 +207,7 @@ class UnseenAction(TypedDict):
     changes: StateChanges
     events: list[dict[str, Any]]
     mark: str
+    names: dict[str, str]
     outcomes: list[Outcome]
     prose: str
     seq: int
@@ -224,6 +227,7 @@ class LoggedAction(TypedDict):
     follow_ups: NotRequired[list[FollowUp]]
     kind: Literal["amend", "play", "redo", "reveal", "rewind", "undo"]
     mark: str
+    names: dict[str, str]
     outcomes: list[Outcome]
     prose: str
     ref: NotRequired[str]

@@ -35,6 +35,7 @@ class Narrated(TypedDict):
     prose: Annotated[str, Meta(description="The `text` without the rolls.")]
     summary: Annotated[str, Meta(description="The story in one line, without the arithmetic.")]
     outcomes: Sequence[Outcome]
+    names: Annotated[dict[str, str], Meta(description="By id, the characters that the `text` names.")]
 
 
 class Version(Narrated):

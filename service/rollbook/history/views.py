@@ -47,12 +47,24 @@ def is_visible(action: Action, viewer: Viewer) -> bool:
 
 
 def show_events(version: Version, viewer: Viewer) -> shapes.Narrated:
-    """The version's `events`, in the words of a `Narration` too, and their `outcomes`."""
-    told, names = _told(version, viewer), version.policy.name
+    """The version's `events`, in the words of a `Narration` too, with their `outcomes` and `names`."""
+    told, cast = _told(version, viewer), version.policy.cast
+    names: dict[str, str] = {}
+
+    def name(character: str) -> str:
+        return names.setdefault(character, cast[character][0])
+
     events = version.events if viewer.gm else [visible for _, visible in told]
-    text, prose, summary = narrate(told, names)
-    outcomes = outcomes_of(told, names)
-    return {"events": events, "text": text, "prose": prose, "summary": summary, "outcomes": outcomes}
+    text, prose, summary = narrate(told, name)
+    outcomes = outcomes_of(told, name)
+    return {
+        "events": events,
+        "text": text,
+        "prose": prose,
+        "summary": summary,
+        "outcomes": outcomes,
+        "names": names,
+    }
 
 
 def show_version(version: Version, viewer: Viewer) -> shapes.Version:
@@ -84,6 +96,7 @@ def show_action(
         "prose": told["prose"],
         "summary": told["summary"],
         "outcomes": told["outcomes"],
+        "names": told["names"],
     }
     if first.command.ref is not None and (viewer.gm or viewer.wrote(first.policy)):
         shown["ref"] = first.command.ref

@@ -87,6 +87,7 @@ class OddsPreview(Odds, tag="odds", tag_field="type"):
     prose: str | UnsetType = UNSET
     summary: str | UnsetType = UNSET
     outcomes: Sequence[Outcome] | UnsetType = UNSET
+    names: dict[str, str] | UnsetType = UNSET
     budgets: Sequence[Budget] | UnsetType = UNSET
     sections: (
         Annotated[Sequence[SheetSection], Meta(description="The sheet that it would write.")] | UnsetType

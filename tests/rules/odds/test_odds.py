@@ -282,7 +282,6 @@ def test_what_costs_too_much_is_refused_quickly():
         (flat, "roll", {"dice": "1000d1000"}),
         (flat, "roll", {"dice": "d20000"}),
         (flat, "rip.harm", {"targets": ["bob"], "attack_strength": 1000}),
-        (phil(*map(goblin, GOBLINS)), "start_encounter", {"characters": GOBLINS}),
     ):
         start = time.process_time()
         assert refused(game, kind, **fields).code == "too_costly"
@@ -345,3 +344,15 @@ def test_six_goblins_in_rip_have_odds_within_their_error():
     game = fight(ann={**SWORDSMAN, "fate": 2}, **dict.fromkeys(GOBLINS, SWORDSMAN))
     found = ask(game, "rip.attacks", attacks=[blow(name, "ann") for name in GOBLINS])
     assert 0 <= 1 - (1 - 282546 / 1679615) ** 6 - found.targets[0].hit <= found.error < 0.001
+
+
+def test_the_start_of_a_large_fight_has_no_odds_to_work_out():
+    game = phil(*map(goblin, GOBLINS))
+    found = ask(game, "start_encounter", characters=[*game.state.characters])
+    assert (found.certain, found.targets, found.tests) == (False, (), ())
+
+
+def test_one_who_bleeds_as_the_clock_runs_is_not_attacked():
+    game = table(ann=SWORDSMAN, bob={"damage": 4})
+    assert [target.attacked for target in ask(game, "advance_clock", hours=1).targets] == [False]
+    assert ask(game, "rip.strike", attacker="ann", target="bob").targets[0].attacked

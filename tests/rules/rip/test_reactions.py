@@ -120,9 +120,9 @@ def test_an_attack_waits_unrolled_for_its_targets_answer():
 def test_the_buttons_offer_each_answer():
     offered = [o for o in asking().options("bob", BOB) if o["command"]["type"] == "rip.answer"]
     assert [o["label"] for o in offered if o["allowed"]] == [
-        "Stand",
-        "Dodge",
         "Parry",
+        "Dodge",
+        "Stand",
         "Answer: strike first",
         "Answer: flee",
     ]

@@ -97,6 +97,7 @@ class Delivery:
                 prose="",
                 summary="",
                 outcomes=(),
+                names={},
                 changes={"characters": {}},
             )
         )
