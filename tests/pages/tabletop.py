@@ -1,5 +1,7 @@
 """The table page, worked as a person works it."""
 
+import re
+
 from playwright.async_api import expect
 
 from tests.pages.scenes import health, link
@@ -94,9 +96,20 @@ async def add_item(form, name, /, **values):
     return item
 
 
+async def pick(page, move):
+    """Opens the move's group, if it is in one: "Cast Frenzy" is under "Cast"."""
+    stage = page.locator("#stage")
+    group = button(stage, re.split("[: ]", move)[0]).and_(stage.locator('[aria-expanded="false"]'))
+    await button(stage, move).or_(group).first.wait_for()
+    if await group.count():
+        await group.click()
+    await button(stage, move).click()
+
+
 async def aim(page, attacker, move, target=None):
     await page.locator(f'.card[data-key="{attacker}"]').click()
-    await button(page.locator("#stage"), move).click()
+    await expect(page.locator(f'.card[data-key="{attacker}"]')).to_have_attribute("aria-pressed", "true")
+    await pick(page, move)
     if target:
         await page.locator(f'.target[data-key="{target}"]').click()
 

@@ -19,7 +19,7 @@ ORDINARY = {
     # The API's, in its addresses and in the replies that no struct declares.
     *("action", "templates", "to"),
     # The pages' own.
-    *("extra", "on", "primary", "wait"),
+    *("extra", "move", "on", "primary", "wait"),
 }
 """Words that a game happens to share with something else."""
 

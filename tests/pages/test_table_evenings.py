@@ -98,7 +98,7 @@ async def test_a_percentile_evening(visitor, server):
     await submit(player, "Add")
     await expect(button(player, "Confirm: Attack: Pistol")).to_be_disabled()
     await expect(table.locator("#encounter")).to_contain_text("Ada's sheet waits for the GM's approval.")
-    await card(table, "ada").click()
+    await aim(table, "ada", "Approve the sheet")
     await button(table, "Confirm: Approve the sheet").click()
 
     await button(table, "Start encounter").click()
@@ -150,6 +150,7 @@ async def test_a_plug_ins_game_is_played_from_the_front_page_on(visitor, databas
         await button(table, "Start encounter").click()
         await button(table, "Start").click()
         await enter(table, 6, 1)
+        await table.locator('.target[data-key="bob"]').click()
         await expect(table.locator("#stage .odds")).to_contain_text("50% to hit")
         await button(table, "Confirm: Punch").click()
         await enter(table, 4, 3)

@@ -12,6 +12,7 @@ from tests.pages.tabletop import (
     button,
     entry,
     field,
+    fill,
     open_command,
     overlay_of,
     pick,
@@ -108,8 +109,12 @@ async def test_a_fight_in_rip_is_played_from_an_empty_table(visitor, rip):
     await aim(table, orc, "Strike: Axe")
     await button(table, "Confirm: Strike: Axe").click()
     await expect(table.locator("#encounter")).to_contain_text("Orc attacks Thrud. Waiting for Thrud.")
-    await button(table, "Dodge").click()
-    await button(table, "Confirm: Dodge").click()
+    await expect(table.locator("#confirm")).to_be_disabled()
+    # Passive defence is SPD 3. A parry adds melee 4 and 1 for the sword, and a dodge (SPD + melee) / 2.
+    answers = table.locator("#answers button")
+    await expect(answers).to_contain_text(["Parry defence 8", "Dodge defence 6", "Stand defence 3"])
+    assert await visitor.barriers(table) == []
+    await answers.nth(1).click()
     await throw(table, 2)
     await expect(table.locator(".entry .verdict").first).to_have_text("Miss")
 
@@ -138,7 +143,7 @@ async def test_play_goes_on_through_a_restart_of_the_server(visitor, database):
         await expect(table.locator(".entry")).to_have_count(8)
 
 
-async def test_a_target_is_remembered_until_it_falls(visitor, phil):
+async def test_a_target_is_remembered_until_it_falls_and_is_never_a_friend_by_default(visitor, phil):
     visitor.excuse(REFUSED_PREVIEWS)
     table = await sit(visitor, tavern(phil))
     duel = table.locator(".duel")
@@ -149,14 +154,32 @@ async def test_a_target_is_remembered_until_it_falls(visitor, phil):
     phil.do("damage", character="ace", amount=66)
     await expect(duel).to_contain_text("Jak Snide → Gary")
 
+    phil.do(book.JAK, id="ann", name="Ann")
+    phil.do("join_encounter", characters=["ann"])
+    await pick(table, "Cast Gra")
+    await table.get_by_label("Several targets").check()
+    await table.locator('.target[data-key="ace"]').click()
+    await expect(duel).to_contain_text("Jak Snide → 2 targets")
+    await pick(table, "Cast Frenzy")
+    await expect(duel).to_contain_text("Jak Snide → Jak Snide")
+    await expect(table.get_by_label("Several targets")).to_have_count(0)
+    await pick(table, "Cast Gigra")
+    await expect(table.get_by_label("Several targets")).not_to_be_checked()
 
-async def test_a_double_click_is_one_blow(visitor, phil):
+    phil.do("damage", character="gary", amount=71)
+    await expect(table.locator(".commit")).to_contain_text("Pick a target.")
+    await expect(table.locator("#confirm")).to_be_disabled()
+
+
+async def test_a_double_click_is_one_blow_or_one_roll(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
     table = await sit(visitor, tavern(phil))
     await button(table, "Confirm: Thrust").dblclick(delay=150)
     await expect(entry(table, 7)).to_be_visible()
     await table.get_by_label("Dice", exact=True).fill("2d6+3")
-    await button(table, "Roll").click()
+    await button(table.locator("#dice"), "Roll").dblclick(delay=150)
     await expect(entry(table, 8)).to_contain_text("2d6+3")
+    assert phil.do("note", text="Enough.")["seq"] == 9
 
 
 async def test_the_gm_is_asked_before_a_rule_is_overruled(visitor, phil):
@@ -175,6 +198,7 @@ async def test_an_amendment_is_previewed_and_keeps_its_dice(visitor, phil):
     tavern(phil).do(BLOW)
     table = await sit(visitor, phil)
     await button(table, "Amend #7").click()
+    await expect(field(top_dialog(table), "Faces")).to_have_value("19 4 4")
     await field(top_dialog(table), "Target").select_option("Gary")
     await button(table, "Preview").click()
     await expect(top_dialog(table).locator("ins")).to_contain_text("Jak Snide hits Gary")
@@ -222,3 +246,55 @@ async def test_undoing_the_end_of_a_round_offers_a_rewind(visitor, phil):
     await expect(table.locator("dialog")).to_have_count(2)
     await submit(table, "Rewind")
     await expect(table.locator("#encounter h2")).to_contain_text("Round 1")
+
+
+async def test_a_full_table_keeps_the_move_its_odds_and_the_newest_roll_in_sight(visitor, phil):
+    visitor.excuse(REFUSED_PREVIEWS)
+    tavern(phil).do(book.GARY, id="bones", name="Skeleton warrior of the sunken crypt", copies=9)
+    phil.do("end_encounter")
+    table = await sit(visitor, phil, 1280, 800)
+    await button(table, "Start encounter").click()
+    async with table.expect_response("**/previews") as previewed:
+        await fill(top_dialog(table), name="The crypt")
+    assert (await previewed.value).ok
+    await submit(table, "Start")
+    await aim(table, "jak", "Cast Foi", "bones-9")
+    await expect(table.locator(".duel")).to_contain_text("Skeleton warrior of the sunken crypt 9")
+    for part in ("#confirm", "#stage .odds", ".duel .clipped > span:text-is(' 9')"):
+        await expect(table.locator(part)).to_be_in_viewport(ratio=1)
+
+    await entry(table, 1).scroll_into_view_if_needed()
+    await expect(entry(table, phil.do("note", text="A door opens.")["seq"])).to_be_in_viewport()
+    await table.locator("#log ol").hover()
+    await table.mouse.wheel(0, 5000)
+    await expect(entry(table, 1)).to_be_in_viewport()
+    missed = phil.do("note", text="It shuts.")["seq"]
+    await button(table, "Back to the newest").click()
+    await expect(entry(table, missed)).to_be_in_viewport()
+
+
+async def test_an_extra_strike_a_test_and_a_clash_are_to_hand(visitor, rip):
+    visitor.excuse(DIE_PROMPTS, REFUSED_PREVIEWS)
+    for who in ("ann", "bob", "orc"):
+        rip.do(
+            "rip.add_character",
+            id=who,
+            name=who.title(),
+            npc=who == "orc",
+            skills={"melee": 3},
+            weapons=["Sword"],
+        )
+    rip.do("start_encounter", characters=["ann", "bob", "orc"])
+    table = await sit(visitor, rip)
+    await expect(table.locator(".commit")).to_contain_text("This ends the round's declarations")
+    rip.do("rip.strike", attacker="ann", target="orc", defence="passive", faces=[6, 2, 3, 1, 5])
+    await expect(table.locator("#encounter")).to_contain_text("Ann may strike again.")
+    await expect(table.locator("#stage [aria-pressed=true]").first).to_have_text("Strike: Sword extra strike")
+    await expect(table.locator(".duel")).to_contain_text("Ann → Orc")
+
+    await pick(table, "Test melee")
+    await button(table, "Confirm: Test melee").click()
+    await expect(entry(table, 6).locator(".roll")).to_contain_text("melee +3")
+    await button(table, "Commands").click()
+    await field(table, "Find a command").fill("clash")
+    await expect(table.locator(".palette b")).to_have_text(["Attacks"])

@@ -21,6 +21,15 @@ from tests.pages.tabletop import (
 from tests.rules.phil import book
 
 PHONE = {"width": 390, "height": 844, "is_mobile": True, "has_touch": True}
+SLEEP = """
+const sockets = [];
+WebSocket = class extends WebSocket { constructor(url) { sockets.push(super(url)); } };
+globalThis.sleep = (hidden) => {
+  Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+  document.dispatchEvent(new Event("visibilitychange"));
+  if (hidden) for (const socket of sockets) socket.close();
+};"""
+"""What a phone does to a page when its screen goes off, and comes on again."""
 LURKER = book.GARY | {"id": "lurker", "name": "Lurker", "hidden": True}
 
 
@@ -43,6 +52,18 @@ async def test_a_player_on_a_phone_attacks_and_sees_only_what_a_player_may(visit
     await expect(table.get_by_label("Physical dice")).to_be_hidden()
     assert "Lurker" not in await table.content()
     assert "token" not in table.url
+
+    phil.do("phil.end_turn")
+    phil.do("phil.edit_character", character="gary", hidden=True)
+    await field(table, "Seen by").select_option("GM only")
+    await table.get_by_label("Dice", exact=True).fill("1d20")
+    await button(table.locator("#dice"), "Roll").tap()
+    await expect(table.locator("#toast")).to_have_text("Sent. Only the GM sees what came of it.")
+    for always in (table.locator("#own").get_by_text("65/65").first, table.get_by_text("Day 1, 06:00")):
+        await expect(always).to_be_in_viewport()
+    await table.reload()
+    await expect(entry(table, 8)).to_contain_text("Jak Snide → Gary")
+    assert all(await table.locator(".entry .telling").all_text_contents())
 
 
 async def test_a_house_rule_lets_a_player_change_their_own_bars(visitor, phil):
@@ -83,6 +104,37 @@ async def test_a_player_who_returns_sees_what_changed_and_whom_the_table_awaits(
     await expect(news).to_be_hidden()
 
 
+async def test_a_phone_that_sleeps_and_loses_its_socket_is_told_what_stands(visitor, phil):
+    visitor.excuse_outage()
+    visitor.excuse(REFUSED_PREVIEWS)
+    table = await visitor.open("about:blank", **PHONE)
+    await table.add_init_script(SLEEP)
+    await table.goto(link("table", tavern(phil).invite("player", "jak")))
+    await ready(table)
+    await table.context.set_offline(True)
+    await table.evaluate("sleep(true)")
+    await expect(table.locator("#connection")).to_have_text("Reconnecting…")
+    phil.do("damage", character="jak", amount=999)
+    phil.do("undo")
+    blow = phil.do(BLOW)["seq"]
+    phil.do("damage", character="jak", amount=9)
+    await table.context.set_offline(False)
+    await table.evaluate("sleep(false)")
+
+    news = table.locator("#news")
+    told = [
+        "Jak Snide hits Ace. Ace takes 13 damage. Ace is hurt.",
+        "Jak Snide takes 9 damage. Jak Snide is hurt.",
+    ]
+    await expect(news.locator("ol li")).to_have_text(told)
+    await expect(news).to_contain_text("Waiting for you (Jak Snide).")
+    phil.do("undo", seq=blow)
+    phil.do("phil.end_turn")
+    await expect(news.locator("ol li")).to_have_text(told[1:])
+    await expect(news.locator(".changes li")).to_have_text(["Jak Snide HP 65 → 56, now hurt"])
+    await expect(news).to_contain_text("Waiting for Gary.")
+
+
 async def test_the_gm_makes_links_and_revokes_them(visitor, phil):
     table = await sit(visitor, tavern(phil))
     await button(table, "Links").click()
@@ -111,8 +163,10 @@ async def test_the_gm_sees_the_table_as_the_audience_does(visitor, phil):
     tavern(phil).do(LURKER)
     table = await sit(visitor, phil)
     await field(table, "Seen by").select_option("GM only")
-    await table.get_by_label("Dice", exact=True).fill("1d100")
-    await button(table, "Roll").click()
+    await table.reload()
+    await expect(button(table, "Seen by: GM only")).to_be_visible()
+    await field(await open_command(table, "Roll"), "Dice").fill("1d100")
+    await submit(table, "Roll")
     await expect(entry(table, 8)).to_contain_text("GM only")
 
     await field(table, "View as").select_option("Audience")
@@ -123,6 +177,8 @@ async def test_the_gm_sees_the_table_as_the_audience_does(visitor, phil):
 
     phil.do("reveal", seq=8)
     await expect(entry(table, 8)).to_contain_text("1d100")
+    await field(table, "View as").select_option("GM")
+    await expect(button(table, "Confirm: Thrust in secret")).to_be_visible()
 
 
 async def test_a_recap_is_copied_without_the_gms_secrets(visitor, phil):

@@ -80,6 +80,8 @@ function update(node, wanted) {
     if (value === null) old.removeAttribute(name);
     else if (name === "style") old.style.cssText = fresh.style.cssText;
     else old.setAttribute(name, value);
+    // Once a box has been clicked, its attribute no longer moves it.
+    if (name === "checked") Object.assign(old, { checked: value !== null });
   }
   Object.assign(old, Object.fromEntries(LISTENERS.map((name) => [name, fresh[name]])));
   patch(old, [...fresh.childNodes]);

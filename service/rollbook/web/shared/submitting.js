@@ -25,8 +25,18 @@ export function form(fields, verb, submit, status) {
     }
     busy = false;
   };
-  const footer = h("div", { class: "footer stack" }, status, fault, h("button", { class: "primary" }, verb));
+  // The first click of a double click may have been answered before the second comes, and so may a held Enter.
+  const button = h(
+    "button",
+    { class: "primary", onclick: (/** @type {MouseEvent} */ click) => click.detail < 2 },
+    verb,
+  );
+  const footer = h("div", { class: "footer stack" }, status, fault, button);
   const element = h("form", { class: "stack", onsubmit }, fields, footer);
   element.addEventListener("input", () => fault.replaceChildren());
+  element.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement))
+      event.preventDefault();
+  });
   return element;
 }

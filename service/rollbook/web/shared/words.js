@@ -25,7 +25,14 @@ export function percent(chance) {
   return chance >= 0.995 && chance < 1 - 1e-6 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
-/** A hidden character's id is null, and one that has left has only its id. @param {State} state @param {string | null} id */
-export function nameOf(state, id) {
-  return id === null ? "Something" : (state.characters[id]?.name ?? id);
+/** A hidden character's id is null. @param {State} state @param {string | null} id @returns {string} */
+export function nameOf({ names = {}, characters }, id) {
+  if (id !== null && Object.hasOwn(names, id)) return names[id];
+  return id !== null && Object.hasOwn(characters, id) ? characters[id].name : "Something";
+}
+
+/** The state in which to tell an action: its characters have the names of that time, even those who have
+ * since left or been hidden. @param {State} state @param {Action} action @returns {State} */
+export function asNamedIn(state, { names }) {
+  return { ...state, names };
 }

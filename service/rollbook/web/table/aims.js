@@ -1,53 +1,59 @@
-/** Whom each character is aiming at. It outlasts a reload, and lapses when the target falls. */
+/** Whom each character aims at: the last one chosen until it falls, or else the likeliest of the right side. */
 
 import { DOWN } from "../shared/cards.js";
 import { keep, recall } from "../shared/memory.js";
-import { takesSeveral, targetsFor } from "./moves.js";
-
-/** @typedef {import("./moves.js").Move} Move */
 
 export class Aims {
   #table;
-  /** `down` is how the target stood when it was chosen. @type {Map<string, {id: string, down: boolean}[]>} */
+  /** By actor and side. `severity` is how the target stood when it was chosen. It outlasts a reload.
+   * @type {Map<string, {id: string, severity: number}>} */
   #chosen;
 
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
-    this.#chosen = new Map(recall(`aims ${table.session.id}`));
+    this.#chosen = new Map(recall(`targets ${table.session.id}`));
   }
 
-  /** @param {Character} actor @param {Move} move */
-  of(actor, move) {
-    if (!move.aim) return [];
-    const candidates = targetsFor(this.#table, actor);
-    /** @param {string} key */
-    const holding = (key) =>
-      (this.#chosen.get(key) ?? [])
-        .filter(({ id, down }) => candidates.some((each) => each.id === id && (down || each.severity < DOWN)))
-        .map(({ id }) => id);
-    const remembered = [this.#keyOf(actor, move), actor.id, foeKey(actor)].map(holding);
-    return remembered.find((ids) => ids.length) ?? [candidates[0].id];
+  /** Everyone, the likeliest first. @param {Character} actor @param {Move} move */
+  candidates(actor, { meant_for }) {
+    const helps = meant_for === "friend";
+    /** @param {Character} other */
+    const remoteness = (other) =>
+      [
+        helps !== (other.id === actor.id),
+        !this.#inReach(actor, other),
+        other.severity >= DOWN && !helps,
+        helps !== (other.npc === actor.npc),
+        other.hidden,
+      ].reduce((sum, holds) => 2 * sum + Number(holds), 0);
+    return this.#table.characters.sort((a, b) => remoteness(a) - remoteness(b));
   }
 
-  /** @param {Character} actor @param {Move} move @param {string[]} ids */
-  set(actor, move, ids) {
+  /** One target, or none if any would be a guess. @param {Character} actor @param {Move} move */
+  usual(actor, move) {
+    const last = this.#chosen.get(`${actor.id} ${move.meant_for}`);
+    const present = this.candidates(actor, move).filter((other) => this.#inReach(actor, other));
+    const kept = present.find(
+      ({ id, severity }) => id === last?.id && severity <= Math.max(last.severity, DOWN - 1),
+    );
+    if (kept) return [kept.id];
+    if (move.meant_for === "friend") return [actor.id];
+    const foe = present.find(({ npc, hidden, severity }) => npc !== actor.npc && !hidden && severity < DOWN);
+    return foe && move.meant_for === "foe" ? [foe.id] : [];
+  }
+
+  /** @param {Character} actor @param {Move} move @param {string} id */
+  remember(actor, { meant_for }, id) {
     const { state, session } = this.#table;
-    const aims = ids.map((id) => ({ id, down: state.characters[id].severity >= DOWN }));
-    const foe = aims.find(({ id }) => state.characters[id].npc !== actor.npc);
-    this.#chosen.set(this.#keyOf(actor, move), aims);
-    if (foe) this.#chosen.set(foeKey(actor), [foe]);
-    keep(`aims ${session.id}`, [...this.#chosen]);
+    if (meant_for === "anyone") return;
+    this.#chosen.set(`${actor.id} ${meant_for}`, { id, severity: state.characters[id].severity });
+    keep(`targets ${session.id}`, [...this.#chosen]);
   }
 
-  /** A move that takes several targets has its own, so that a blessing does not turn the next blow on a friend.
-   * @param {Character} actor @param {Move} move */
-  #keyOf({ id }, move) {
-    return takesSeveral(this.#table, move) ? `${id} ${move.label}` : id;
+  /** Whether both are in the fight, or both out of it. @param {Character} actor @param {Character} other */
+  #inReach(actor, other) {
+    const members = this.#table.state.encounter?.members;
+    return members?.includes(actor.id) === members?.includes(other.id);
   }
-}
-
-/** The latest foe that any move was aimed at, for a move that has no target yet. @param {Character} actor */
-function foeKey({ id }) {
-  return `${id}\nfoe`;
 }

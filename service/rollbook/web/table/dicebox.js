@@ -3,18 +3,13 @@
 import { byId, h, labelled, select } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
 import { tick } from "./inputs.js";
-import { mayEnterFaces, play } from "./sending.js";
-
-/** @type {[string, string][]} */
-const AUDIENCES = [
-  ["public", "Everyone"],
-  ["private", "GM and roller"],
-  ["gm", "GM only"],
-];
+import { AUDIENCES } from "./rolling.js";
+import { mayEnterFaces, send } from "./sending.js";
 
 /** @param {Table} table */
 export function mountDiceBox(table) {
   if (!table.canAct) return;
+  const { rolling } = table;
   const dice = h("input", {
     "aria-label": "Dice",
     placeholder: "2d6+3",
@@ -25,20 +20,21 @@ export function mountDiceBox(table) {
   const roll = () => {
     // A sheet's numbers, such as @strength, are those of the character in hand.
     const character = dice.value.includes("@") && table.controls(table.actor) && table.actor;
-    return play(table, { type: "roll", dice: dice.value, character: character || undefined });
+    return send(table, { type: "roll", dice: dice.value, character: character || undefined });
   };
 
   const [physical, physicalRow] = tick("Physical dice", false);
-  const audience = select(AUDIENCES, "public");
-  physical.onchange = audience.onchange = () => {
-    table.rolling = { physical: physical.checked, visibility: audience.value };
-    table.changed();
-  };
+  physical.onchange = () => rolling.set({ physical: physical.checked });
+  const audience = select(Object.entries(AUDIENCES), undefined, { id: "audience" });
+  audience.onchange = () => rolling.set({ visibility: audience.value });
 
   const entering = h("div", {}, physicalRow);
   const manner = h("div", { class: "row apart inline" }, labelled("Seen by", audience), entering);
   byId("dice").append(form(dice, "Roll", roll), manner);
   table.follow(() => {
     entering.hidden = !mayEnterFaces(table);
+    physical.checked = rolling.physical;
+    audience.value = rolling.visibility;
+    byId("dice").classList.toggle("secret", rolling.isSecret);
   });
 }

@@ -5,15 +5,24 @@ import { button, byId, h, patch } from "../shared/dom.js";
 import { lineup } from "../shared/fight.js";
 import { nameOf } from "../shared/words.js";
 import { commandForm } from "./forms.js";
+import { clipped } from "./names.js";
 import { single } from "./pacing.js";
 import { send } from "./sending.js";
 
 const NAMES = new Intl.ListFormat("en-GB");
-const MOST_NAMED = 5;
+const MOST_NAMED = 3;
 
 /** @param {Table} table */
 export function mountEncounter(table) {
-  table.follow(() => patch(byId("encounter"), table.state.encounter ? fight(table) : peace(table)));
+  /** @type {HTMLElement | null} */
+  let inSight = null;
+  table.follow(() => {
+    patch(byId("encounter"), table.state.encounter ? fight(table) : peace(table));
+    // A long order scrolls, and follows the turn.
+    const active = /** @type {HTMLElement | null} */ (byId("encounter").querySelector("[data-active]"));
+    if (active !== inSight) active?.parentElement?.scrollTo(active.offsetLeft, active.offsetTop);
+    inSight = active;
+  });
 }
 
 /** Whom the table is waiting for, in a sentence. @param {Table} table */
@@ -50,12 +59,12 @@ function fight(table) {
       "li",
       { "data-key": character.id, "data-active": active, "data-down": character.severity >= DOWN },
       crest(character, table.state),
-      h("span", {}, h("b", {}, character.name), h("small", {}, note)),
+      h("span", {}, clipped(character.name), h("small", {}, note)),
     ),
   );
   return [
     h("div", { class: "row apart" }, title, table.isGm && conducting(table)),
-    h("ol", { class: "order", "aria-label": "Order" }, order),
+    h("ol", { class: "order", tabindex: 0, "aria-label": "Order" }, order),
     waiting(table),
   ];
 }

@@ -4,10 +4,11 @@ import { button, h } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
 import { calledCritical, castOf, rollsIn, verdictOf } from "../shared/outcomes.js";
 import { stamp, telling } from "../shared/telling.js";
+import { asNamedIn } from "../shared/words.js";
 import { single } from "./pacing.js";
 import { amend, followUp, revise } from "./revising.js";
 
-/** @typedef {import("./log.js").Entry} Entry */
+/** @typedef {import("./story.js").Entry} Entry */
 
 const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-digit", minute: "2-digit" });
 /** @type {Record<string, string>} */
@@ -43,7 +44,7 @@ export function entry(table, action, linked) {
       "aria-current": linked || undefined,
     },
     byline,
-    calledCritical(action) ? call(table, action) : telling(action, table.state),
+    calledCritical(action) ? call(table, action) : telling(action, asNamedIn(table.state, action)),
     first && h("details", {}, h("summary", {}, "As first played"), h("p", { class: "prose" }, first)),
     table.isGm && !undone && action.follow_ups?.map((offer) => followUpRow(table, action, offer)),
   );
@@ -65,7 +66,7 @@ function call({ state }, action) {
   return h(
     "div",
     { class: "cast" },
-    h("span", {}, `${castOf(blow.events, state)} (#${blow.seq})`),
+    h("span", {}, `${castOf(blow.events, asNamedIn(state, blow))} (#${blow.seq})`),
     stamp(verdictOf(blow)),
   );
 }

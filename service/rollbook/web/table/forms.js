@@ -1,16 +1,17 @@
 /** A form for any command, made from its schema, that says what the command would do as it is filled in. */
 
 import { dialog } from "../shared/dialogs.js";
-import { h, patch } from "../shared/dom.js";
+import { h, labelled, patch, select } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
 import { titleOf } from "../shared/words.js";
 import { fields } from "./controls.js";
 import { forecast } from "./odds.js";
 import { afterTyping } from "./pacing.js";
+import { AUDIENCES } from "./rolling.js";
 import { send } from "./sending.js";
 
-/** What any move may carry. */
-const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
+/** What any move may carry, besides its `visibility`. */
+const ENVELOPE = ["faces", "overrule", "ref"];
 
 /**
  * @typedef {object} Settings
@@ -18,6 +19,7 @@ const ENVELOPE = ["visibility", "faces", "overrule", "ref"];
  * @property {string} [verb] What the button says.
  * @property {Schema} [schema] In place of the command's own.
  * @property {string[]} [inSight] The fields that are not folded away.
+ * @property {Child} [intro] Shown over the fields, in place of the command's description.
  * @property {Child} [extra] Shown under the fields.
  * @property {(given: Fields, first: Fields) => Fields | undefined} [complete] The command's fields, from what the
  *   form now holds and what it began with; undefined while there is nothing to preview.
@@ -34,12 +36,14 @@ export function commandForm(table, name, value = {}, settings = {}) {
     verb = title,
     schema = table.game.schemaOf(type),
     inSight = ownFields(schema),
+    intro = h("p", { class: "muted" }, summaryOf(description)),
     complete = (given) => ({ ...cleared(value), ...given }),
     preview = (command) => forecast(table, command),
     submit = (command) => send(table, command),
   } = settings;
   const { element, read } = fields(envelopeLast(schema), { table, label: title, value }, inSight);
   const first = read();
+  const audience = select(Object.entries(AUDIENCES), value.visibility ?? table.rolling.visibility);
   /** @type {string[]} */
   const required = schema.required.filter((/** @type {string} */ field) => field !== "type");
   const blanks = Object.fromEntries(
@@ -48,7 +52,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
   /** @returns {Command | undefined} */
   const written = () => {
     const given = complete(read(), first);
-    return given && { ...blanks, ...given, type };
+    return given && { ...blanks, ...given, type, visibility: audience.value };
   };
 
   const outlook = h("div", { class: "outlook", role: "status" });
@@ -66,12 +70,10 @@ export function commandForm(table, name, value = {}, settings = {}) {
       const action = await submit(command);
       if (action) close(action);
     };
-    const content = form(
-      [h("p", { class: "muted" }, summaryOf(description)), element, settings.extra],
-      verb,
-      finish,
+    const content = form([intro, element, settings.extra], verb, finish, [
       outlook,
-    );
+      h("div", { class: "inline audience" }, labelled("Seen by", audience)),
+    ]);
     content.oninput = update;
     return content;
   });
@@ -83,15 +85,15 @@ export function summaryOf(description) {
 }
 
 /** Those that are required come first. @param {Schema} schema */
-function ownFields({ properties, required }) {
-  return [...new Set([...required, ...Object.keys(properties)])].filter((name) => !ENVELOPE.includes(name));
+export function ownFields({ properties, required }) {
+  return [...new Set([...required, ...Object.keys(properties)])].filter(
+    (name) => !["visibility", ...ENVELOPE].includes(name),
+  );
 }
 
 /** @param {Schema} schema */
-function envelopeLast(schema) {
-  const entries = Object.entries(schema.properties).sort(
-    ([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b),
-  );
+function envelopeLast({ properties: { visibility, ...properties }, ...schema }) {
+  const entries = Object.entries(properties).sort(([a], [b]) => ENVELOPE.indexOf(a) - ENVELOPE.indexOf(b));
   return { ...schema, properties: Object.fromEntries(entries) };
 }
 

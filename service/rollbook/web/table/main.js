@@ -1,12 +1,12 @@
 /** The table: it takes a seat, follows the feed, and hands each state to the parts of the page. */
 
 import { toastFailures } from "../shared/dialogs.js";
-import { byId } from "../shared/dom.js";
 import { open, shut } from "../shared/seat.js";
 import { mountDiceBox } from "./dicebox.js";
 import { mountEncounter } from "./encounter.js";
 import { Game } from "./game.js";
-import { Log } from "./log.js";
+import { mountGlance } from "./glance.js";
+import { mountLog } from "./log.js";
 import { mountNews } from "./news.js";
 import { mountRestored } from "./restored.js";
 import { mountRoster } from "./roster.js";
@@ -17,45 +17,51 @@ import { mountToolbar } from "./toolbar.js";
 
 const PARTS = [
   mountToolbar,
+  mountGlance,
   mountRoster,
   mountEncounter,
   mountStage,
+  mountLog,
   mountSheet,
   mountDiceBox,
   mountNews,
   mountRestored,
 ];
 
+/** @type {(table: Table) => void} */
+let setTable;
+/** @type {Promise<Table>} */
+const ready = new Promise((resolve) => (setTable = resolve));
+
 toastFailures();
-open("table", async (seat) => {
-  const game = new Game(await seat.session.service.request("GET", `v1/systems/${seat.about.system}`));
-  /** @type {Table} */
-  let table;
-  /** @type {Log} */
-  let log;
-  seat.session.watch({
-    onState(state) {
-      if (table) {
-        table.advance(state);
-        log.load();
-      } else {
-        table = new Table(seat, game, state);
-        log = new Log(table);
-        for (const mount of PARTS) mount(table);
-      }
-    },
-    onAction(action, state) {
-      table.advance(state);
-      log.add(action);
-    },
-    onStatus(live) {
-      byId("connection").textContent = live ? "Live" : "Reconnecting…";
-      byId("connection").toggleAttribute("data-live", live);
-      if (!live) return;
-      // This also makes up for any request that an outage defeated.
-      table.changed();
-      log.load();
-    },
-    onEnd: (_, reason) => shut(reason),
+open(
+  "table",
+  async (seat, begun) => {
+    const [description, state] = await begun;
+    const table = new Table(seat, new Game(description), state);
+    for (const mount of PARTS) mount(table);
+    setTable(table);
+  },
+  // On a slow link each round trip counts, so all that the page needs is asked for at once.
+  ({ session, system }) =>
+    Promise.all([
+      system.then((name) => session.service.request("GET", `v1/systems/${name}`)),
+      follow(session),
+    ]),
+);
+
+/** Whatever the feed brings before the page is ready waits for it, in order.
+ * @param {Session} session @returns {Promise<State>} The first state. */
+function follow(session) {
+  return new Promise((opened) => {
+    session.watch({
+      onState(state, reset) {
+        opened(state);
+        if (reset) ready.then((table) => table.advance(state));
+      },
+      onAction: (action, state) => ready.then((table) => table.advance(state, action)),
+      onStatus: (live) => ready.then((table) => table.setLive(live)),
+      onEnd: (_, reason) => shut(reason),
+    });
   });
-});
+}

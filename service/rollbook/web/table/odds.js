@@ -6,15 +6,18 @@ import { capital, nameOf, percent } from "../shared/words.js";
 
 const MOST_COLUMNS = 60;
 const NO_ODDS = "Only the GM knows the odds against this foe.";
+/** Why a move that is in order may still have no odds. @type {Record<string, string>} */
+const EXCUSES = { no_odds: NO_ODDS, too_costly: "There are too many dice to work out the odds." };
 
 /** The odds, the outcome if it is certain, or why there are none. @param {Table} table @param {Command} command
  * @returns {Promise<Child>} */
 export async function forecast(table, command) {
-  if (!table.isGm && aimsAtClosed(table, command)) return caution(NO_ODDS);
+  if (!table.isGm && aimsAtClosed(table, command)) return h("p", { class: "muted" }, NO_ODDS);
   try {
-    return chances(await table.session.preview(command), table.state);
+    return chances(await table.session.preview(command), table.state, command);
   } catch (error) {
-    return caution(explained(error));
+    const excuse = EXCUSES[/** @type {Fields} */ (error).code];
+    return excuse ? h("p", { class: "muted" }, excuse) : caution(explained(error));
   }
 }
 
@@ -33,15 +36,16 @@ export function caution(text) {
   return h("p", { class: "caution" }, text);
 }
 
-/** @param {Fields} odds @param {State} state @returns {Child} */
-function chances({ certain, text, targets, tests, totals }, state) {
+/** @param {Fields} odds @param {State} state @param {Command} command @returns {Child} */
+function chances({ certain, text, targets, tests, totals }, state, command) {
   if (certain) return text && h("p", { class: "muted prose" }, text);
   /** @param {Fields} test */
   const passing = ({ purpose, success }) => figure(percent(success), `to pass ${purpose}`);
   const sure = tests.filter((/** @type {Fields} */ { made }) => made > 0.999);
+  const isObvious = targets.length === 1 && Object.values(command).flat().includes(targets[0].character);
   return [
     targets.map((/** @type {Fields} */ target) =>
-      targetOdds(target, targets.length > 1 && nameOf(state, target.character)),
+      targetOdds(target, !isObvious && nameOf(state, target.character)),
     ),
     (sure.length > 0 || totals) &&
       h(
@@ -54,17 +58,18 @@ function chances({ certain, text, targets, tests, totals }, state) {
 }
 
 /** @param {Fields} odds @param {string | false} name */
-function targetOdds({ hit, critical, damage, healing, down }, name) {
+function targetOdds({ attacked, hit, critical, damage, healing, down, dead }, name) {
   const harm = damage.values.filter((/** @type {Fields} */ { value }) => value > 0);
   return h(
     "div",
     { class: "odds" },
     name && h("b", { class: "whose" }, name),
-    hit > 0 || !(harm.length || healing) ? figure(percent(hit), "to hit", "chief") : null,
+    attacked && figure(percent(hit), "to hit", "chief"),
     critical > 0 && figure(percent(critical), "critical"),
     harm.length > 0 && figure(damage.mean.toFixed(1), "mean damage"),
     healing && figure(healing.mean.toFixed(1), "mean healing"),
-    down > 0 && figure(percent(down), "to fell"),
+    down > 0 && figure(percent(down), attacked ? "to fell" : "to be down"),
+    dead > 0 && !attacked && figure(percent(dead), "to be dead"),
     spread(harm, "damage"),
   );
 }

@@ -4,7 +4,7 @@ import { dialog } from "../shared/dialogs.js";
 import { button, h, labelled, patch } from "../shared/dom.js";
 import { titleOf } from "../shared/words.js";
 import { addCharacter, editCharacter } from "./builder.js";
-import { changesOnly, commandForm, summaryOf } from "./forms.js";
+import { changesOnly, commandForm, ownFields, summaryOf } from "./forms.js";
 import { effectForm, healthForm } from "./rulings.js";
 
 /** The log has these, on the action that they revise. */
@@ -17,17 +17,22 @@ export async function chooseCommand(table) {
   const commands = table.game.commands
     .filter(({ type, gm_only }) => !REVISIONS.includes(type) && (table.isGm || !gm_only))
     .filter(({ type }) => table.isGm || table.state.house_rules.player_bars || !BAR_COMMANDS.includes(type))
-    .map(({ type, description }) => ({ type, title: titleOf(type), summary: summaryOf(description) }))
+    .map(({ type, description }) => ({
+      type,
+      title: titleOf(type),
+      summary: summaryOf(description),
+      fields: fieldWords(table, type),
+    }))
     .sort((a, b) => a.title.localeCompare(b.title));
 
   /** @type {string | undefined} */
   const chosen = await dialog("Commands", (close) => {
     const search = h("input", { type: "search", autocomplete: "off" });
     const list = h("ul", { class: "palette" });
-    /** @param {"title" | "summary"} part */
+    /** @param {"title" | "summary" | "fields"} part */
     const matching = (part) =>
       commands.filter((command) => command[part].toLowerCase().includes(search.value.trim().toLowerCase()));
-    const found = () => [...new Set([...matching("title"), ...matching("summary")])];
+    const found = () => [...new Set([...matching("title"), ...matching("summary"), ...matching("fields")])];
     const draw = () =>
       patch(
         list,
@@ -38,6 +43,7 @@ export async function chooseCommand(table) {
             button([h("b", {}, title), " ", h("small", {}, summary)], () => close(type)),
           ),
         ),
+        !found().length && h("li", { class: "muted" }, "No command has that word."),
       );
     /** @param {SubmitEvent} event */
     const takeFirst = (event) => {
@@ -48,6 +54,16 @@ export async function chooseCommand(table) {
     return [h("form", { oninput: draw, onsubmit: takeFirst }, labelled("Find a command", search)), list];
   });
   if (chosen) await openCommand(table, chosen);
+}
+
+/** What a command's form says: its captions, hints and choices. @param {Table} table @param {string} type */
+function fieldWords({ game }, type) {
+  const schema = game.schemaOf(type);
+  const words = ownFields(schema).flatMap((name) => {
+    const field = game.plain(schema.properties[name]);
+    return [name, field.description, field.enum];
+  });
+  return words.join(" ").replaceAll("_", " ");
 }
 
 /** @param {Table} table @param {string} type */

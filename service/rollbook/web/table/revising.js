@@ -1,12 +1,14 @@
 /** Undo, redo, amend, rewind and reveal. The GM sees what each would change before it does. */
 
 import { dialog, toast } from "../shared/dialogs.js";
+import { rollRows } from "../shared/dice.js";
 import { button, h, labelled, patch } from "../shared/dom.js";
 import { explained } from "../shared/faults.js";
+import { rollsIn } from "../shared/outcomes.js";
 import { form } from "../shared/submitting.js";
-import { capital } from "../shared/words.js";
+import { asNamedIn, capital } from "../shared/words.js";
 import { consequences } from "./consequences.js";
-import { commandForm } from "./forms.js";
+import { commandForm, ownFields } from "./forms.js";
 import { tick } from "./inputs.js";
 import { caution } from "./odds.js";
 import { afterTyping } from "./pacing.js";
@@ -82,14 +84,27 @@ function dieWanted({ needs_roll, die: { sides, purpose, roller }, uncertain }) {
 }
 
 /** @param {Table} table @param {Action} action */
-export function amend(table, { seq, command }) {
-  // Without `faces` the action keeps its dice, and may draw more or fewer of them.
-  const { faces, ...given } = command;
-  return commandForm(table, command.type, given, {
+export function amend(table, action) {
+  const { seq, command, events, prose } = action;
+  const rolls = rollsIn(events);
+  const entered = rolls.some(({ entered }) => entered) ? rolls.flatMap(({ faces }) => faces) : undefined;
+  const value = { visibility: "public", ...command, faces: entered };
+  return commandForm(table, command.type, value, {
     title: `Amend #${seq}`,
     verb: "Preview",
+    intro: h(
+      "div",
+      { class: "telling" },
+      rollRows(rolls, asNamedIn(table.state, action)),
+      h("p", { class: "prose" }, prose),
+    ),
+    inSight: [...ownFields(table.game.schemaOf(command.type)), ...(entered ? ["faces"] : [])],
     preview: async () => null,
-    submit: (amended) => revise(table, { type: "amend", seq, command: amended }),
+    submit({ faces, ...amended }) {
+      // Without `faces` the action keeps its dice, and may draw more or fewer of them.
+      const thrown = String(faces) === String(entered) ? undefined : faces;
+      return revise(table, { type: "amend", seq, command: { ...amended, faces: thrown } });
+    },
   });
 }
 

@@ -1,4 +1,4 @@
-/** Everyone in the session, as cards. */
+/** Everyone in the session, as cards. A player's own come first. */
 
 import { card } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
@@ -11,7 +11,11 @@ export function mountRoster(table) {
 
 /** @param {Table} table @param {boolean} npc */
 function side(table, npc) {
-  const members = table.characters.filter((character) => character.npc === npc);
+  /** @param {Character} character */
+  const isOwn = ({ id }) => Number(table.you.characters.includes(id));
+  const members = table.characters
+    .filter((character) => character.npc === npc)
+    .sort((a, b) => isOwn(b) - isOwn(a));
   const mayAdd = table.isGm || (!npc && unmade(table).length > 0);
   if (!members.length && !mayAdd) return null;
   const add = button(npc ? "Add NPC" : "Add character", () => addCharacter(table, npc), { class: "small" });

@@ -1,13 +1,20 @@
 /** Sending a move: with the table's own dice if they are in use, and past the rules if the GM insists. */
 
-import { confirmed, dialog } from "../shared/dialogs.js";
+import { confirmed, dialog, toast } from "../shared/dialogs.js";
 import { die } from "../shared/dice.js";
 import { button, h, labelled } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
 
-/** The action, or undefined if the sender thought better of it.
- * @param {Table} table @param {Command} command @returns {Promise<Action | undefined>} */
-export async function send(table, command) {
+/** The action, or undefined if the sender thought better of it. Unless the command says who sees it, the dice
+ * box does. @param {Table} table @param {Command} command @returns {Promise<Action | undefined>} */
+export async function send(table, { visibility = table.rolling.visibility, ...command }) {
+  const action = await attempt(table, { ...command, visibility });
+  if (action && visibility === "gm" && !action.visibility) toast("Sent. Only the GM sees what came of it.");
+  return action;
+}
+
+/** @param {Table} table @param {Command} command @returns {Promise<Action | undefined>} */
+async function attempt(table, command) {
   const physical = table.rolling.physical && mayEnterFaces(table);
   try {
     return await table.act(physical ? { faces: [], ...command } : command);
@@ -16,14 +23,8 @@ export async function send(table, command) {
     if (code === "face_needed") return askForFaces(table, command, body.die);
     if (!table.isGm || !body?.overrulable || command.overrule) throw error;
     const insists = await confirmed("The rules forbid this", h("p", {}, message), "Overrule");
-    return insists ? send(table, { ...command, overrule: true }) : undefined;
+    return insists ? attempt(table, { ...command, overrule: true }) : undefined;
   }
-}
-
-/** A move from the stage or the dice box, which is as secret as the dice box says.
- * @param {Table} table @param {Command} command */
-export function play(table, command) {
-  return send(table, { ...command, visibility: table.rolling.visibility });
 }
 
 /** @param {Table} table */

@@ -3,14 +3,14 @@
 import { crest } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
 import { nameOf } from "../shared/words.js";
-import { Aims } from "./aims.js";
+import { mountAnswers } from "./answers.js";
+import { Choice } from "./choice.js";
 import { commandForm } from "./forms.js";
-import { moveRows, takesSeveral, targetRow, targetsFor } from "./moves.js";
+import { moveRows, targetRow } from "./moves.js";
+import { clipped } from "./names.js";
 import { caution, forecast } from "./odds.js";
-import { coalesced, single } from "./pacing.js";
-import { play } from "./sending.js";
-
-/** @typedef {import("./moves.js").Move} Move */
+import { coalesced, Settling, single } from "./pacing.js";
+import { send } from "./sending.js";
 
 /** @param {Table} table */
 export function mountStage(table) {
@@ -20,121 +20,64 @@ export function mountStage(table) {
 
 class Stage {
   #table;
-  /** The moves in hand, and the character and the moment that they are for. */
-  #offer = { actor: "", mark: "", moves: /** @type {Move[]} */ ([]) };
+  #choice;
+  #drawAnswers;
   /** The odds in hand, and the command that they are for. */
   #outlook = { of: "", element: h("div") };
-  /** Each character's last move. @type {Map<string, string>} */
-  #habits = new Map();
-  #aims;
-  /** Whether a click adds a target, for the moves that take several. */
-  #adding = false;
+  #settling = new Settling(() => this.#draw());
 
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
-    this.#aims = new Aims(table);
+    this.#choice = new Choice(table);
+    this.#drawAnswers = mountAnswers(table);
   }
 
-  update() {
+  /** @param {boolean} [byHand] Whether the user has just chosen what is now on show. */
+  update(byHand = false) {
+    if (byHand) this.#settling.accept();
     this.#draw();
     this.#ask();
   }
 
   #ask = coalesced(async () => {
-    const { actor, state } = this.#table;
-    if (!this.#actor) return;
-    if (this.#offer.actor !== actor || this.#offer.mark !== state.mark) {
-      const { options } = await this.#table.about(actor, "options");
-      this.#offer = { actor, mark: state.mark, moves: options };
-      this.#draw();
-    }
-    const command = this.#command;
-    const complete = this.#move?.allowed && !this.#move.asks?.length;
-    const odds = command && complete && (await forecast(this.#table, command));
+    if (await this.#choice.refresh()) this.#draw();
+    const { command, move } = this.#choice;
+    const odds = command && move?.allowed && !move.asks.length && (await forecast(this.#table, command));
     this.#outlook = { of: JSON.stringify(command), element: h("div", { class: "stack" }, odds) };
     this.#draw();
   });
 
-  get #actor() {
-    const table = this.#table;
-    return table.characters.find(({ id }) => id === table.actor && table.controls(id));
-  }
-
-  get #moves() {
-    return this.#offer.actor === this.#table.actor ? this.#offer.moves : [];
-  }
-
-  /** A habit lapses when another move heads the list, as the answer to an attack does. */
-  get #occasion() {
-    return `${this.#table.actor} ${this.#moves[0]?.label}`;
-  }
-
-  get #move() {
-    const moves = this.#moves;
-    const habit = moves.find(({ label }) => label === this.#habits.get(this.#occasion));
-    return habit ?? moves.find(({ allowed }) => allowed) ?? moves[0];
-  }
-
-  get #targets() {
-    return this.#actor && this.#move ? this.#aims.of(this.#actor, this.#move) : [];
-  }
-
-  get #several() {
-    return takesSeveral(this.#table, this.#move);
-  }
-
-  get #command() {
-    const { aim, command } = this.#move ?? {};
-    return aim
-      ? /** @type {Command} */ ({ ...command, [aim]: this.#several ? this.#targets : this.#targets[0] })
-      : command;
-  }
-
-  /** @param {Character} actor @param {string} id */
-  #aimAt(actor, id) {
-    const chosen = this.#several && this.#adding ? this.#targets : [];
-    this.#aims.set(
-      actor,
-      this.#move,
-      chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id],
-    );
-    this.update();
-  }
-
-  /** @param {Character} actor @param {Command} command */
-  async #confirm(actor, command) {
-    const [move, occasion] = [this.#move, this.#occasion];
-    if (move.aim) this.#aims.set(actor, move, this.#targets);
-    const action = await (move.asks?.length ? this.#adjust(move, command) : play(this.#table, command));
-    // Attacks are repeated; ending the turn or changing weapons is not.
-    if (action && !move.aim) this.#habits.delete(occasion);
-    this.update();
-  }
-
-  /** The move's whole form, headed by any fields that need an answer. @param {Move} move @param {Command} command */
-  #adjust({ label, asks = [] }, command) {
-    const { visibility } = this.#table.rolling;
+  /** Send the move, or open its form: to `adjust` it, or because it asks for something.
+   * @param {Move} move @param {Command} command @param {boolean} adjust */
+  async #confirm({ label, asks }, command, adjust) {
+    const made = this.#choice.whenMade();
     // The command holds only a stand-in for each answer.
-    const blanks = Object.fromEntries(asks.map((field) => [field, undefined]));
+    const given = { ...command, ...Object.fromEntries(asks.map((field) => [field, undefined])) };
     const settings = { title: label, inSight: asks.length ? asks : undefined };
-    return commandForm(this.#table, command.type, { ...command, ...blanks, visibility }, settings);
+    const sent =
+      adjust || asks.length
+        ? commandForm(this.#table, command.type, given, settings)
+        : send(this.#table, command);
+    if (await sent) made();
+    this.update();
   }
 
   #draw() {
-    const [table, actor, move, command] = [this.#table, this.#actor, this.#move, this.#command];
+    const [choice, { state }] = [this.#choice, this.#table];
+    const { actor, moves, move, targets } = choice;
+    this.#drawAnswers(choice.answers);
     if (!actor) return patch(byId("stage"));
-    const { state } = table;
-    const targets = this.#targets;
-    /** @param {Move} chosen */
-    const choose = (chosen) => {
-      this.#habits.set(this.#occasion, chosen.label);
-      this.update();
+    if (move) this.#settling.show([actor.id, move.label, targets]);
+    /** @template T @param {(value: T) => void} change @returns {(value: T) => void} */
+    const byHand = (change) => (value) => {
+      change(value);
+      this.update(true);
     };
     const several = h("input", {
       type: "checkbox",
-      checked: this.#adding,
-      onchange: () => (this.#adding = !this.#adding),
+      checked: choice.adding,
+      onchange: byHand(() => choice.toggleAdding()),
     });
     patch(
       byId("stage"),
@@ -142,41 +85,72 @@ class Stage {
         "h2",
         { class: "duel" },
         crest(actor, state),
-        h("span", {}, actor.name),
+        clipped(actor.name),
         targets.length > 0 && [
           h("span", { class: "arrow" }, " → "),
-          h("span", {}, targets.map((id) => nameOf(state, id)).join(", ")),
+          clipped(targets.length > 1 ? `${targets.length} targets` : nameOf(state, targets[0])),
         ],
       ),
-      moveRows(this.#moves, move, choose),
-      move?.aim && targetRow(targetsFor(table, actor), targets, state, (id) => this.#aimAt(actor, id)),
-      this.#several && h("label", { class: "tick several" }, several, "Several targets"),
-      command && this.#footer(actor, move, command),
+      moves.length > 0 &&
+        moveRows(
+          moves,
+          move,
+          byHand((chosen) => choice.pick(chosen)),
+        ),
+      move?.aim &&
+        targetRow(
+          choice.candidates,
+          targets,
+          state,
+          byHand((id) => choice.aimAt(id)),
+        ),
+      move?.several && h("label", { class: "tick several" }, several, "Several targets"),
+      moves.length > 0 && this.#footer(),
     );
   }
 
-  /** @param {Character} actor @param {Move} move @param {Command} command */
-  #footer(actor, move, command) {
-    const { label, asks, allowed, reason } = move;
-    const table = this.#table;
-    const { visibility } = table.rolling;
+  #footer() {
+    const { move, command, answers } = this.#choice;
+    const { isGm, rolling } = this.#table;
+    if (!move || !command) {
+      const wanted = move
+        ? "Pick a target."
+        : answers.length
+          ? "Answer above, or pick a move."
+          : "Pick a move.";
+      const hint = move && !move.allowed ? caution(move.reason ?? "") : h("p", { class: "muted" }, wanted);
+      return commit(
+        hint,
+        h("button", { id: "confirm", class: "primary", disabled: true }, move?.label ?? "Confirm"),
+      );
+    }
+    const { label, asks, allowed, reason, warning } = move;
     const odds = this.#outlook.of === JSON.stringify(command) && this.#outlook.element.cloneNode(true);
-    const adjust = () => this.#adjust(move, command);
+    const name = rolling.isSecret ? `${label} in secret` : label;
     const confirm = button(
-      [label, visibility !== "public" && " in secret", Boolean(asks?.length) && "…"],
-      single(() => this.#confirm(actor, command)),
+      [name, asks.length > 0 && "…"],
+      single(async () => this.#settling.isOver && this.#confirm(move, command, false)),
       {
         id: "confirm",
-        class: "primary",
-        "aria-label": `Confirm: ${label}${visibility === "public" ? "" : " in secret"}`,
-        disabled: !allowed && !table.isGm,
+        class: rolling.isSecret ? "primary secret" : "primary",
+        "aria-label": `Confirm: ${name}`,
+        "aria-disabled": !this.#settling.isOver,
+        disabled: !allowed && !isGm,
       },
     );
-    return h(
-      "div",
-      { class: "commit", "data-key": "commit" },
-      h("div", { class: "outlook" }, allowed ? odds : caution(reason ?? "")),
-      h("div", { class: "row" }, button("Adjust…", adjust, { class: "quiet" }), confirm),
-    );
+    return commit(allowed ? [odds, warning && caution(warning)] : caution(reason ?? ""), [
+      button("Adjust…", () => this.#confirm(move, command, true), { class: "quiet", "data-key": "adjust" }),
+      confirm,
+    ]);
   }
+}
+
+/** @param {Child} outlook @param {Child} buttons */
+function commit(outlook, buttons) {
+  return h(
+    "div",
+    { class: "commit", "data-key": "commit" },
+    h("div", { class: "outlook" }, outlook),
+    h("div", { class: "row" }, buttons),
+  );
 }

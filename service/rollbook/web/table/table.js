@@ -1,13 +1,16 @@
 /** What every part of the page shares: the seat, the game, the state, and the character in hand. */
 
+import { Rolling } from "./rolling.js";
+
 const FEED_PATIENCE_MILLISECONDS = 3000;
 
 export class Table {
   /** The id of the character whose moves and sheet are shown. */
   actor = "";
-  /** How this seat's next rolls are made. */
-  rolling = { physical: false, visibility: "public" };
+  /** Whether the feed is up. */
+  isLive = true;
   /** @type {Set<() => void>} */ #listeners = new Set();
+  #events = new EventTarget();
 
   /** @param {import("../shared/seat.js").Seat} seat @param {import("./game.js").Game} game @param {State} state */
   constructor({ session, you, isGm }, game, state) {
@@ -17,6 +20,7 @@ export class Table {
     this.canAct = you.role !== "spectator";
     this.game = game;
     this.state = state;
+    this.rolling = new Rolling(session.id, () => this.changed());
     this.#chooseActor(true);
   }
 
@@ -30,12 +34,28 @@ export class Table {
     for (const listener of this.#listeners) listener();
   }
 
-  /** @param {State} state */
-  advance(state) {
+  /** Hear of each `action` from the feed, of each that this page has `sent`, or of a `gap`: an outage or a reset of
+   * the history, after which whatever was read must be read again.
+   * @param {"action" | "sent" | "gap"} news @param {(action: Action) => unknown} listener */
+  on(news, listener) {
+    this.#events.addEventListener(news, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+  }
+
+  /** @param {boolean} isLive */
+  setLive(isLive) {
+    if (isLive === this.isLive) return;
+    this.isLive = isLive;
+    this.changed();
+    if (isLive) this.#events.dispatchEvent(new Event("gap"));
+  }
+
+  /** @param {State} state @param {Action} [action] What led to it, unless the history was reset. */
+  advance(state, action) {
     const movedOn = String(state.waiting_for) !== String(this.state.waiting_for);
     this.state = state;
     this.#chooseActor(movedOn);
     this.changed();
+    this.#events.dispatchEvent(action ? new CustomEvent("action", { detail: action }) : new Event("gap"));
   }
 
   /**
@@ -46,6 +66,7 @@ export class Table {
     const action = await this.session.act(command, options);
     // A blind roll has no events for its sender, and never comes.
     if (action.events.length) await this.#reach(action.seq);
+    this.#events.dispatchEvent(new CustomEvent("sent", { detail: action }));
     return action;
   }
 

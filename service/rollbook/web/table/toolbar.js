@@ -1,14 +1,14 @@
 /** The masthead's buttons, and the keys that stand for the commonest clicks. */
 
-import { button, byId, h } from "../shared/dom.js";
+import { button, byId, h, patch } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
-import { capital } from "../shared/words.js";
 import { download } from "./exporting.js";
 import { manageLinks } from "./invitations.js";
 import { single } from "./pacing.js";
 import { chooseCommand } from "./palette.js";
 import { showRecap } from "./recap.js";
 import { revise } from "./revising.js";
+import { AUDIENCES } from "./rolling.js";
 
 /** @param {Table} table */
 export function mountToolbar(table) {
@@ -26,8 +26,17 @@ export function mountToolbar(table) {
     h("a", { class: "button quiet", href: linkTo("replay", { as: table.session.as }) }, "Replay"),
   ];
   byId("tools").append(...tools.filter((tool) => tool !== false));
+  byId("game").textContent = table.game.title;
   table.follow(() => {
-    byId("clock").textContent = `${table.game.title} · ${capital(table.state.time)}`;
+    const { isLive, canAct, rolling } = table;
+    patch(byId("connection"), isLive ? "Live" : "Reconnecting…");
+    byId("connection").toggleAttribute("data-live", isLive);
+    const sign = `Seen by: ${AUDIENCES[rolling.visibility]}`;
+    const change = () => byId("audience").focus();
+    patch(
+      byId("secrecy"),
+      canAct && rolling.isSecret && button(sign, change, { class: "small primary secret" }),
+    );
   });
 
   addEventListener("keydown", (event) => {

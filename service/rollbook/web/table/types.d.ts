@@ -2,6 +2,23 @@
 
 type Table = import("./table.js").Table;
 
+/** One of a character's options. */
+type Move = {
+  label: string;
+  group: string | null;
+  name: string;
+  command: Command;
+  aim: "target" | "targets" | null;
+  asks: string[];
+  meant_for: "foe" | "friend" | "anyone" | null;
+  several: boolean;
+  answers: boolean;
+  note: string | null;
+  warning: string | null;
+  allowed: boolean;
+  reason: string | null;
+};
+
 /** A JSON Schema. */
 type Schema = Fields;
 
