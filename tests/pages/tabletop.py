@@ -96,7 +96,7 @@ async def add_item(form, name, /, **values):
     return item
 
 
-async def pick(page, move):
+async def pick_move(page, move):
     """Opens the move's group, if it is in one: "Cast Frenzy" is under "Cast"."""
     stage = page.locator("#stage")
     group = button(stage, re.split("[: ]", move)[0]).and_(stage.locator('[aria-expanded="false"]'))
@@ -109,7 +109,7 @@ async def pick(page, move):
 async def aim(page, attacker, move, target=None):
     await page.locator(f'.card[data-key="{attacker}"]').click()
     await expect(page.locator(f'.card[data-key="{attacker}"]')).to_have_attribute("aria-pressed", "true")
-    await pick(page, move)
+    await pick_move(page, move)
     if target:
         await page.locator(f'.target[data-key="{target}"]').click()
 

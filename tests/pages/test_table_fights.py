@@ -16,6 +16,7 @@ from tests.pages.tabletop import (
     open_command,
     overlay_of,
     pick,
+    pick_move,
     ready,
     sit,
     submit,
@@ -156,14 +157,14 @@ async def test_a_target_is_remembered_until_it_falls_and_is_never_a_friend_by_de
 
     phil.do(book.JAK, id="ann", name="Ann")
     phil.do("join_encounter", characters=["ann"])
-    await pick(table, "Cast Gra")
+    await pick_move(table, "Cast Gra")
     await table.get_by_label("Several targets").check()
     await table.locator('.target[data-key="ace"]').click()
     await expect(duel).to_contain_text("Jak Snide → 2 targets")
-    await pick(table, "Cast Frenzy")
+    await pick_move(table, "Cast Frenzy")
     await expect(duel).to_contain_text("Jak Snide → Jak Snide")
     await expect(table.get_by_label("Several targets")).to_have_count(0)
-    await pick(table, "Cast Gigra")
+    await pick_move(table, "Cast Gigra")
     await expect(table.get_by_label("Several targets")).not_to_be_checked()
 
     phil.do("damage", character="gary", amount=71)
@@ -292,7 +293,7 @@ async def test_an_extra_strike_a_test_and_a_clash_are_to_hand(visitor, rip):
     await expect(table.locator("#stage [aria-pressed=true]").first).to_have_text("Strike: Sword extra strike")
     await expect(table.locator(".duel")).to_contain_text("Ann → Orc")
 
-    await pick(table, "Test melee")
+    await pick_move(table, "Test melee")
     await button(table, "Confirm: Test melee").click()
     await expect(entry(table, 6).locator(".roll")).to_contain_text("melee +3")
     await button(table, "Commands").click()
