@@ -11,7 +11,18 @@ import uvloop
 from rollbook.server.cluster import Cluster
 from tests.servers import sql
 
-PARTS = ["commands", "fanout", "rebuilding", "dice", "evening", "wide", "games", "extremes", "bulk"]
+PARTS = [
+    "commands",
+    "fanout",
+    "rebuilding",
+    "dice",
+    "evening",
+    "wide",
+    "games",
+    "extremes",
+    "bulk",
+    "opening",
+]
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:

@@ -231,6 +231,10 @@ async def test_a_feed_goes_on_from_a_state_that_it_is_given(connect, phil):
     assert await page.evaluate("[heard.states, heard.liveAt]") == [[[6, False]], [8]]
     assert await page.evaluate("feed.state") == phil.state(**{"as": "spectator"})
 
+    await page.evaluate(f"feed.close(); ({WATCH})({{state: Promise.reject(new Error())}})")
+    await told(page, True)
+    assert await page.evaluate("heard.states") == [[8, False]]
+
 
 async def test_a_revoked_token_ends_the_feed(connect, phil):
     audience = phil.invite("spectator")

@@ -39,7 +39,7 @@
  * @property {number} [after] The seq to go on from.
  * @property {string} [mark] The mark that came with that seq.
  * @property {State | Promise<State>} [state] The first state, such as `session.state()`, which is quicker than
- *   the socket's. No listener hears of a state or an action before it comes. If it fails, the feed closes.
+ *   the socket's. If it fails, the socket brings one.
  * @property {number} [silence] Milliseconds without a frame that mean a dead socket: 4,000 by default. A
  *   slow link is given as much more as its first frame took.
  * @property {(state: State, reset: boolean) => void} [onState] The first state, and any after a reset.
@@ -202,7 +202,7 @@ export class Feed {
     this.#cursor = { after: watching.after, mark: watching.mark };
     this.#begun = Promise.resolve(watching.state).then(
       (state) => state && this.#begin(state),
-      () => this.close(),
+      () => {},
     );
     // Node has none of these events.
     const { signal } = this.#closing;
