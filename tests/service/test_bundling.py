@@ -13,7 +13,7 @@ from rollbook.api.pages import WEB
 
 PLAIN = {"Accept-Encoding": "identity"}
 PAGE = b"""<link rel="stylesheet" href="../web/p/a.css">
-<script type="module" src="../web/p/main.js"></script>
+<script type="module" src="../web/p/main.js"></script></head>
 """
 SOURCES = {
     "p/index.html": PAGE,

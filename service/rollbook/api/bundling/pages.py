@@ -7,8 +7,8 @@ from hashlib import sha256
 from rollbook.api.bundling.modules import Unsupported
 from rollbook.api.bundling.scripts import join_modules
 
-SCRIPT = re.compile(r' *<script type="module" src="(?P<root>(?:\.\./)?)web/(?P<name>[^"]+)"></script>\n')
-STYLE = re.compile(r' *<link rel="stylesheet" href="(?P<root>(?:\.\./)?)web/(?P<name>[^"]+)">\n')
+SCRIPT = re.compile(r'<script type="module" src="(?:\.\./)?web/(?P<name>[^"]+)"></script>')
+STYLE = re.compile(r'<link rel="stylesheet" href="(?:\.\./)?web/(?P<name>[^"]+)">')
 PICTURE = re.compile(r'(?<=["/])web/([^"]+\.svg)(?=")')
 LEFT_OVER = re.compile(r'"(?:\.\./)?web/')
 
@@ -29,27 +29,18 @@ def bundle_page(page: str, sources: Mapping[str, bytes]) -> dict[str, bytes]:
         files[name] = content
         return f"bundles/{name}"
 
-    html = sources[f"{page}/index.html"].decode()
-    if names := _named_by(SCRIPT, html):
-        html = _with_one_tag(SCRIPT, html, add(join_modules(names, sources).encode(), "js"))
-    if names := _named_by(STYLE, html):
-        html = _with_one_tag(STYLE, html, add(_join_styles(names, sources).encode(), "css"))
+    html, tags = sources[f"{page}/index.html"].decode(), ""
+    # The script is the larger, so it goes first and gets the connection that is already open.
+    for pattern, join, suffix in ((SCRIPT, join_modules, "js"), (STYLE, _join_styles, "css")):
+        if named := list(pattern.finditer(html)):
+            address = add(join([tag["name"] for tag in named], sources).encode(), suffix)
+            tags += named[0][0].replace(f"web/{named[0]['name']}", address)
+            html = pattern.sub("", html)
+    html = html.replace("</head>", f"{tags}</head>")
     html = PICTURE.sub(lambda found: add(sources[found[1]], "svg"), html)
     if found := LEFT_OVER.search(html):
-        raise _refusal(f"{page}/index.html", found, "Write this tag as the others are, on a line of its own.")
+        raise _refusal(f"{page}/index.html", found, "Write this tag as the others are.")
     return files | {"index.html": html.encode()}
-
-
-def _named_by(tag: re.Pattern[str], html: str) -> list[str]:
-    return [found["name"] for found in tag.finditer(html)]
-
-
-def _with_one_tag(tag: re.Pattern[str], html: str, address: str) -> str:
-    """The HTML with the first of these tags pointed at the address, and without the rest."""
-    first = tag.search(html)
-    assert first
-    kept = first[0].replace(f"web/{first['name']}", address)
-    return html[: first.start()] + kept + tag.sub("", html[first.end() :])
 
 
 def _join_styles(names: Iterable[str], sources: Mapping[str, bytes]) -> str:
