@@ -53,5 +53,5 @@ def test_an_installed_program_migrates_plays_and_serves_its_pages(package, datab
     with Server(database) as server:
         for system in ("rip", "phil"):
             assert server.session(system).do("roll", dice="2d6+3", faces=[4, 5])["events"][0]["total"] == 12
-        for page in ("/client.js", "/overlay/any", "/docs", "/docs/swagger-ui.css", "/openapi.json"):
+        for page in ("/client.js", "/overlay/any", "/docs", "/openapi.json"):
             assert server.http.get(page).status_code == 200

@@ -33,7 +33,7 @@ OVERLAY_POLICY = POLICY | {
     "img-src": "'self' https: data:",
     "trusted-types": "default",
 }
-POLICIES = {"front": POLICY, "table": POLICY, "replay": POLICY, "overlay": OVERLAY_POLICY}
+POLICIES = {"front": POLICY, "table": POLICY, "replay": POLICY, "docs": POLICY, "overlay": OVERLAY_POLICY}
 HEADERS = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
@@ -98,6 +98,11 @@ def table_page(request: Request) -> Response:
 @router.get("/replay/{session}")
 def replay_page(request: Request) -> Response:
     return _serve(request, "replay")
+
+
+@router.get("/docs")
+def docs_page(request: Request) -> Response:
+    return _serve(request, "docs")
 
 
 @router.get("/bundles/{name}")

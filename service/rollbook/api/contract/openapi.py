@@ -125,7 +125,7 @@ def _defaults_in_words(schema: Schema) -> Schema:
 
 
 def _command_examples(games: Iterable[AnySystem]) -> Schema:
-    """A few examples of commands, since Swagger UI walks the whole union for each. Each schema has one."""
+    """A few examples of commands, since viewers such as Swagger UI walk the whole union for each."""
     kinds = {tag: kind for game in games for tag, kind in codec_of(game).requests.items()}
     tags = ["roll", *(f"{game.name}.add_character" for game in games), "undo"]
     return {tag: {"value": example} for tag in tags if (example := example_of(kinds[tag]))}
