@@ -23,8 +23,8 @@ LOOK_UP = """async (names) => {
     const moved = new Promise((done) => addEventListener("hashchange", done, {once: true}));
     search.form.requestSubmit();
     await moved;
-    const [title, example, all] = ["h2", "textarea", "article"].map((it) => topic.querySelector(it)?.textContent);
-    found[name] = {title, example, all};
+    const text = (part) => document.querySelector(`#topic ${part}`)?.textContent;
+    found[name] = {title: text("h2"), example: text("textarea"), all: text("article")};
   }
   return found;
 }"""
