@@ -10,6 +10,7 @@ from tests.pages.tabletop import (
     aim,
     both_show,
     button,
+    enter,
     entry,
     field,
     fill,
@@ -288,14 +289,19 @@ async def test_an_extra_strike_a_test_and_a_clash_are_to_hand(visitor, rip):
     rip.do("start_encounter", characters=["ann", "bob", "orc"])
     table = await sit(visitor, rip)
     await expect(table.locator(".commit")).to_contain_text("This ends the round's declarations")
-    rip.do("rip.strike", attacker="ann", target="orc", defence="passive", faces=[6, 2, 3, 1, 5])
+    rip.do("rip.set_reactions", character="orc", defence="ask")
+    await button(table, "Confirm: Strike: Sword").click()
+    await table.get_by_label("Physical dice").check()
+    await button(table, "Stand defence 3").click()
+    await enter(table, 6, 2, 3, 1, 5)
+    await table.get_by_label("Physical dice").uncheck()
     await expect(table.locator("#encounter")).to_contain_text("Ann may strike again.")
     await expect(table.locator("#stage [aria-pressed=true]").first).to_have_text("Strike: Sword extra strike")
     await expect(table.locator(".duel")).to_contain_text("Ann → Orc")
 
     await pick_move(table, "Test melee")
     await button(table, "Confirm: Test melee").click()
-    await expect(entry(table, 6).locator(".roll")).to_contain_text("melee +3")
+    await expect(entry(table, 8).locator(".roll")).to_contain_text("melee +3")
     await button(table, "Commands").click()
     await field(table, "Find a command").fill("clash")
     await expect(table.locator(".palette b")).to_have_text(["Attacks"])

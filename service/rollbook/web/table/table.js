@@ -21,7 +21,7 @@ export class Table {
     this.game = game;
     this.state = state;
     this.rolling = new Rolling(session.id, () => this.changed());
-    this.#chooseActor(true);
+    this.#chooseActor([]);
   }
 
   /** Call it now, and after every change. @param {() => void} listener */
@@ -51,9 +51,9 @@ export class Table {
 
   /** @param {State} state @param {Action} [action] What led to it, unless the history was reset. */
   advance(state, action) {
-    const movedOn = String(state.waiting_for) !== String(this.state.waiting_for);
+    const waitedFor = this.state.waiting_for;
     this.state = state;
-    this.#chooseActor(movedOn);
+    this.#chooseActor(waitedFor);
     this.changed();
     this.#events.dispatchEvent(action ? new CustomEvent("action", { detail: action }) : new Event("gap"));
   }
@@ -111,10 +111,13 @@ export class Table {
     return [...(this.game.catalogue[name] ?? []), ...(this.state.catalogue[name] ?? [])];
   }
 
-  /** When play moves on, the page turns to whoever it waits for. @param {boolean} movedOn */
-  #chooseActor(movedOn) {
+  /** When play moves on, the page turns to whoever it waits for first. It stays with one who is still due,
+   * unless another has newly come before them. @param {string[]} waitedFor Before the change. */
+  #chooseActor(waitedFor) {
+    const movedOn = String(this.state.waiting_for) !== String(waitedFor);
     const due = this.state.waiting_for.filter((id) => this.controls(id));
-    if (movedOn && due.length && !due.includes(this.actor)) this.actor = due[0];
+    const stays = due.includes(this.actor) && waitedFor.includes(due[0]);
+    if (movedOn && due.length && !stays) this.actor = due[0];
     if (this.characters.some(({ id }) => id === this.actor)) return;
     this.actor = (this.characters.find(({ id }) => this.controls(id)) ?? this.characters[0])?.id ?? "";
   }
