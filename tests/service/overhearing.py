@@ -7,7 +7,7 @@ def all_that_is_told(seat):
     head = seat.state()["seq"]
     paths = [
         *(f"/actions?view={view}&limit=1000" for view in ("happened", "story")),
-        *(f"/state?at={seq}" for seq in range(head + 1)),
+        *(f"/state?at={seq}&view={view}" for seq in range(head + 1) for view in ("happened", "story")),
         *(f"/actions/{seq}" for seq in range(1, head + 1)),
         *("/recap", "/totals", "/encounter"),
     ]

@@ -93,6 +93,16 @@ def test_a_blow_meant_for_another_keeps_its_faces(gm):
     assert (gm["ace"]["hp"], gm["gary"]["hp"]) == (64, 57)
     assert [roll["faces"] for roll in rolls(told(gm, blow["seq"]))] == [[19], [2], [4, 4]]
     assert gm.state(at=blow["seq"])["characters"]["ace"]["hp"] == 52
+    retold = gm.state(at=blow["seq"], view="story")["characters"]
+    assert (retold["ace"]["hp"], retold["gary"]["hp"]) == (65, 57)
+
+
+def test_a_past_moment_of_the_story_shows_players_no_more_than_they_could_see_then(gm):
+    added = gm.do(book.HUMAN, hidden=True)["seq"]
+    gm.do(ROLL)
+    gm.do("amend", seq=added, command=book.HUMAN)
+    assert "human" in gm.state(at=added, view="story")["characters"]
+    assert "human" not in gm.invite("spectator").state(at=added, view="story")["characters"]
 
 
 def test_armour_that_was_wrong_all_along_changes_only_the_blows(gm):

@@ -1,7 +1,7 @@
 """The routes that show state, now or at any earlier moment."""
 
 import asyncio
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from msgspec.structs import asdict
@@ -24,6 +24,10 @@ from rollbook_rules.engine.views import show_character, show_surroundings
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["State"], route_class=Route)
 
 At = Annotated[int | None, Query(ge=0, le=MAX_SEQ, description="A seq: the state just after that action.")]
+View = Annotated[
+    Literal["happened", "story"],
+    Query(description="`story` gives that moment as later revisions have left it."),
+]
 
 
 class Options(Data):
@@ -45,13 +49,19 @@ async def _moment(context: RequestContext, at: int | None) -> Head:
 
 
 @router.get("/state")
-async def get_state(context: Context, at: At = None) -> Reply[ShownState]:
+async def get_state(context: Context, at: At = None, view: View = "happened") -> Reply[ShownState]:
     """Characters, the encounter, the clock and house rules.
 
-    State at a past seq never changes, except that players lose sight of what the GM has since hidden.
+    State at a past seq, as it happened, never changes, except that players lose sight of what the GM has
+    since hidden.
     """
+    live, viewer = context.live, context.caller.viewer
     head = await _moment(context, at)
-    return Reply(await context.live.shown(head, context.caller.viewer), head)
+    if view == "story":
+        return Reply(
+            await live.shown(await live.as_revised(head, context.head, viewer), viewer), context.head
+        )
+    return Reply(await live.shown(head, viewer), head)
 
 
 @router.get(

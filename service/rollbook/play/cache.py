@@ -111,6 +111,15 @@ class LiveSession:
         redactor = None if viewer.gm else await Redactor.over(self.log, past, past.seq, head)
         return past._replace(state=redactor.state) if redactor else past
 
+    async def as_revised(self, read: Head, head: Head, viewer: Viewer) -> Head:
+        """A point in the story as it stands at `head`. For a player, it also hides whatever `read` does."""
+        if read.seq == head.seq:
+            return read
+        story = await state_at(self.log, head.seq, head.mark, read.seq)
+        if not viewer.gm:
+            story = await Redactor.hiding(self.log, head, story, like=read)
+        return read._replace(state=story)
+
     async def at(self, head: Head, seq: int | None) -> Head:
         """An earlier point of the history that leads to `head`."""
         if seq is None or seq == head.seq:

@@ -40,6 +40,13 @@ class Redactor:
         await redactor._redact(start.state, start.seq)
         return redactor
 
+    @classmethod
+    async def hiding(cls, log: Log, as_of: Head, state: AnyState, like: Head) -> AnyState:
+        """A state, without whatever another state of the same moment hides."""
+        redactor = cls(log, as_of, like.state, [])
+        await redactor._redact(state, like.seq)
+        return redactor.state
+
     async def follow(self, entry: Entry, state: AnyState) -> AnyState:
         """The state after the next action, redacted."""
         if entry.action.seq > self._as_of.seq:

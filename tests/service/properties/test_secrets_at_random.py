@@ -110,6 +110,7 @@ class Twin:
         head = self.gm.do("note", text="The end.")["seq"]
         paths = [
             *(f"/state?at={seq}" for seq in range(0, head, 5)),
+            *(f"/state?at={seq}&view=story" for seq in range(2, head, 15)),
             *(f"/actions?view={view}&limit=1000" for view in ("happened", "story")),
             *(f"/actions?limit=1000&character={who}" for who in ("p2", "h1")),
             *(f"/actions?limit=1000&type={kind}" for kind in ("effect_set", "rolled", "rip.item_used")),
