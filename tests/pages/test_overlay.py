@@ -1,11 +1,21 @@
 """The overlay, as a browser source shows it."""
 
 import re
-from itertools import combinations, product
 
 import pytest
 from playwright.async_api import expect
 
+from tests.pages.airing import (
+    PURPOSE,
+    SHEETS,
+    SKELETON,
+    SKELETONS,
+    full_table,
+    layout_faults,
+    play_out,
+    restyle,
+    stepped,
+)
 from tests.pages.scenes import BLOW, GARBLED, MARKUP, card, health, link, marked_up, random_game, tavern
 from tests.rules.phil import book
 from tests.servers import Server
@@ -177,6 +187,11 @@ async def test_the_address_chooses_the_widgets_and_the_theme(visitor, gm):
     await expect(card(page, "jak")).to_have_css("background-color", "rgb(0, 51, 102)")
     for clear in ("html", "body"):
         await expect(page.locator(clear)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    for widgets, shown in {"Party,%20foes,,": ["party", "foes"], "none": []}.items():
+        await page.goto("about:blank")
+        await page.goto(link("overlay", gm, widgets=widgets))
+        await card(page, "jak").wait_for(state="attached")
+        assert await page.locator("section:visible").evaluate_all("(all) => all.map(({id}) => id)") == shown
 
 
 async def test_a_highlight_plays_its_range_and_no_more(visitor, gm):
@@ -188,6 +203,22 @@ async def test_a_highlight_plays_its_range_and_no_more(visitor, gm):
     shown = await aired(page)
     assert (shown[0][2], shown[-1][2]) == ("52/65", "39/65")
     assert [beat for beat, _, _ in shown].count("dice") == 1
+
+
+async def test_a_highlight_plays_the_story_as_it_stands(visitor, gm):
+    undone = gm.do(BLOW)["seq"]
+    blow = gm.do(BLOW)
+    gm.do("undo", seq=undone)
+    call = gm.do("amend", seq=blow["seq"], command=blow["command"] | {"critical": 4})["seq"]
+    # Both revisions come after the first range, and the second holds only the call.
+    for first, last in [(undone, blow["seq"]), (call, call)]:
+        page = await on_air(visitor, gm, pace=12, **{"from": first, "to": last})
+        await page.wait_for_function("() => aired.length > 3 && !aired.at(-1)[0]")
+        assert [shown for shown in await aired(page) if shown[0]] == [
+            ("dice", None, "65/65"),
+            ("outcome", "Critical", "65/65"),
+            ("outcome", "Critical", "13/65"),
+        ]
 
 
 async def test_markup_stays_text(visitor, phil):
@@ -203,39 +234,124 @@ async def test_markup_stays_text(visitor, phil):
         await expect(page.locator("img")).to_have_count(0)
 
 
-async def assert_it_fits_once_it_shows(page, selector):
-    measured = await page.wait_for_function(
-        """(selector) => {
-          for (const animation of document.getAnimations()) animation.finish();
-          const boxes = [...document.querySelectorAll("section > *")].map((it) => it.getBoundingClientRect());
-          return document.querySelector(selector) && boxes.map((box) => box.toJSON());
-        }""",
-        arg=selector,
+async def test_a_closed_npcs_attack_is_announced_without_its_dice(visitor, gm, rip):
+    gm.do(book.GARY_THRUSTS, target="jak", faces=[1, 20], keep_turn=True)
+    page = await stepped(visitor, gm)
+    # Jak has spent this round's defence roll, so the audience sees no die at all.
+    await play_out(page, gm.do(book.GARY_THRUSTS, target="jak", faces=[20, 6]))
+    await expect(page.locator(".cast")).to_have_text("Gary → Jak SnideHit")
+    await expect(page.locator(".toll")).to_have_text("Jak Snide takes 6 and is hurt")
+    await expect(page.locator(".die")).to_have_count(0)
+
+    # Outside an encounter too, whoever strikes has a card while the blow is on air.
+    rip.do("rip.add_character", id="thrud", name="Thrud")
+    rip.do("rip.add_character", id="orc", name="Orc", npc=True, skills={"melee": 3}, weapons=["Axe"])
+    page = await stepped(visitor, rip)
+    await expect(card(page, "orc")).to_have_count(0)
+    await play_out(page, rip.do("rip.strike", attacker="orc", target="thrud", faces=[2]))
+    await expect(page.locator(".throw")).to_have_text("Orc → ThrudMiss")
+    await expect(card(page, "orc")).to_be_visible()
+
+
+async def test_a_revealed_roll_is_shown(visitor, gm):
+    page = await stepped(visitor, gm)
+    roll = gm.do("roll", dice="1d20", purpose="Ambush", target=10, faces=[17], visibility="gm")
+    gm.do("reveal", seq=roll["seq"])
+    await play_out(page, roll)
+    await expect(page.locator(".throw")).to_contain_text(re.compile("Revealed.*Success17Ambush"))
+
+
+async def test_each_target_has_its_own_verdict_and_a_full_table_fits_any_screen(visitor, server):
+    gm = full_table(server.session("any"), "any")
+    page = await stepped(visitor, gm)
+    flask = {"type": "any.attack", "attacker": "knight", "attack": "Flask"}
+
+    async def assert_it_fits(cards=12):
+        for width, height, scale in [
+            (1920, 1080, 1),
+            (1920, 1080, 3),
+            (800, 600, 1.2),
+            (800, 600, 3),
+            (800, 600, 1),
+        ]:
+            await page.set_viewport_size({"width": width, "height": height})
+            await restyle(page, f":root {{ --scale: {scale} }}")
+            assert (await layout_faults(page), await page.locator(".card").count()) == ([], cards)
+
+    await play_out(page, gm.do(flask, targets=SKELETONS[7:], faces=[2, 20, 15, 3, 3]))
+    verdicts = [f"{SKELETON} 8 Miss", f"{SKELETON} 9 is hurtCritical", f"{SKELETON} 10 is hurtHit"]
+    await expect(page.locator(".toll")).to_have_text(verdicts)
+    await expect(page.locator(".cast .verdict")).to_have_count(0)
+    await expect(page.locator("#foes .copy")).to_have_text([str(number) for number in range(1, 11)])
+    await assert_it_fits()
+
+    log = await visitor.open(link("table", gm))
+    await expect(log.locator(".entry .toll .verdict")).to_have_text(["Miss", "Critical", "Hit"])
+    await log.close()
+
+    await play_out(page, gm.do(flask, targets=SKELETONS, faces=[20, *[15] * 7, 2, 2, 1, 1]))
+    await expect(page.locator(".tally")).to_have_text(["CriticalS1", "HitS2S3S4S5S6S7S8", "MissS9S10"])
+    await assert_it_fits()
+
+    await play_out(page, gm.do("roll", character="knight", dice="14d20+100000", purpose=PURPOSE))
+    await assert_it_fits()
+    await expect(page.locator(".purpose")).to_have_text(PURPOSE)
+
+    gm.do("award_xp", characters=["zed", "knight"], amount=1000, reason=PURPOSE)
+    await expect(page.locator(".award")).to_be_visible()
+    await assert_it_fits()
+
+
+async def test_in_a_horde_whoever_acts_or_is_hit_has_a_card(visitor, server):
+    gm = full_table(server.session("any"), "any")
+    gm.do("any.add_character", id="rat", name="Rat", npc=True, copies=20, **SHEETS["any"])
+    gm.do("join_encounter", characters=[f"rat-{number}" for number in range(1, 21)])
+    gm.do("damage", character="rat-20", amount=19)
+    page = await stepped(visitor, gm)
+    blow = gm.do("any.attack", attacker="rat-19", attack="Flask", targets=["rat-20"], faces=[15, 3, 3])
+    await play_out(page, blow)
+    await expect(card(page, "rat-20")).to_contain_text("down")
+    await expect(card(page, "rat-19")).to_be_visible()
+    await expect(page.locator("#foes .more")).to_have_text("+18 more")
+    assert await layout_faults(page) == []
+
+
+async def test_a_light_theme_from_obs_is_readable(visitor, server):
+    gm = full_table(server.session("any"), "any")
+    gm.do("any.edit_character", character="zed", colour="#ffff00")
+    gm.do("any.edit_character", character="knight", colour="#000080")
+    page = await stepped(visitor, gm, 1920, 1080)
+    await restyle(page, "body { background: #fff } :root { --panel: white; --danger: #600 }")
+    await expect(card(page, "zed")).to_have_css("background-color", "rgb(255, 255, 255)")
+    flask = {"attacker": "zed", "attack": "Flask", "targets": SKELETONS[:3], "faces": [2, 20, 15, 3, 3]}
+    await play_out(page, gm.do("any.attack", **flask))
+    assert await layout_faults(page) == []
+    assert [fault for fault in await visitor.barriers(page) if fault.startswith("color-contrast")] == []
+
+
+async def test_a_portrait_replaces_the_initials_unless_it_fails(visitor, gm):
+    visitor.excuse("status of 404")
+    page, asked = await on_air(visitor, gm), []
+
+    async def serve(route):
+        asked.append((route.request.url, route.request.headers.get("referer")))
+        picture = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
+        status = 200 if route.request.url.endswith("jak.svg") else 404
+        await route.fulfill(
+            status=status, body=picture if status == 200 else "", content_type="image/svg+xml"
+        )
+
+    await page.route("https://pictures.example/*", serve)
+    async with page.expect_response("**/gone.svg"):
+        gm.do("phil.edit_character", character="ace", portrait="https://pictures.example/gone.svg")
+    gm.do(
+        "phil.edit_character", character="jak", portrait="https://pictures.example/jak.svg", colour="#ffff00"
     )
-    boxes, screen = await measured.json_value(), page.viewport_size
-    for box in boxes:
-        assert 0 <= box["left"] < box["right"] <= screen["width"]
-        assert 0 <= box["top"] < box["bottom"] <= screen["height"]
-    for a, b in combinations(boxes, 2):
-        apart = a["right"] <= b["left"] or b["right"] <= a["left"]
-        assert apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
-
-
-@pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
-async def test_a_crowd_with_long_names_fits_the_screen(visitor, phil, size):
-    name = "Sir Reginald Featherstonehaugh the Unready"
-    phil.do(book.JAK, name=name, copies=8)
-    phil.do(book.ACE, name=name, open=True, copies=12)
-    everyone = [*phil.state()["characters"]]
-    heroes, foes = everyone[:8], everyone[8:]
-    phil.do("start_encounter", characters=everyone)
-    for character, effect in product(everyone, ["Blessed by the river god", "Soaked to the skin"]):
-        phil.do("add_effect", character=character, name=effect)
-    page = await on_air(visitor, phil, *size)
-    phil.do("phil.cast", caster=heroes[0], spell="Gigra", targets=foes, faces=[20, *[1] * 12, 6, 6, 6])
-    await assert_it_fits_once_it_shows(page, ".toll")
-    phil.do("award_xp", characters=heroes, amount=1000, reason=name)
-    await assert_it_fits_once_it_shows(page, ".award")
+    await expect(card(page, "jak").locator("img")).to_be_visible()
+    await expect(card(page, "jak").locator("img")).to_have_css("border-color", "rgb(255, 255, 0)")
+    await expect(card(page, "ace").locator("img")).to_have_count(0)
+    await expect(card(page, "ace").locator(".crest")).to_have_text("A")
+    assert {referrer for _, referrer in asked} <= {None, ""}
 
 
 @pytest.mark.parametrize("system", ["phil", "rip", "any"])
@@ -246,10 +362,10 @@ async def test_a_random_game_never_garbles_the_screen(visitor, server, system):
         """async ([token, id]) => {
           const {Rollbook} = await import("/client.js");
           const {loadReel} = await import("/web/shared/reel.js");
-          const {drawAwards, drawRoll, drawState} = await import("/web/overlay/widgets.js");
+          const {draw} = await import("/web/overlay/widgets.js");
           const {moments} = await loadReel(new Rollbook({token}).session(id, "spectator"), 0, 250);
           return moments.map((moment) => {
-            drawState(moment.state), drawRoll(moment, "outcome"), drawAwards(moment);
+            draw({state: moment.state, spotlight: [], roll: {...moment, beat: "outcome"}, awards: moment});
             return document.body.innerHTML;
           });
         }""",

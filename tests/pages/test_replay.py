@@ -177,7 +177,8 @@ async def test_a_highlight_is_an_overlay_link_with_an_audiences_token(visitor, g
     await press(page, "Make the link")
     await expect(page.get_by_label("Overlay link")).not_to_have_value(address)
     overlay = await visitor.open(f"{await page.get_by_label('Overlay link').input_value()}&pace=6")
-    await expect(health(overlay, "ace")).to_have_text("39/65")
+    # Action 8 has since been undone, so Ace stands as the first blow left him.
+    await expect(health(overlay, "ace")).to_have_text("52/65")
 
 
 async def test_a_fork_goes_on_from_the_moment_on_show(visitor, gm):

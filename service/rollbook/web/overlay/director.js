@@ -1,16 +1,24 @@
 /** The timing of the overlay: the dice, then the outcome, then the bars. It never falls far behind play. */
 
-import { calledCritical, rollsIn } from "../shared/outcomes.js";
-import { drawAwards, drawBlows, drawRoll, drawState, hasAwards } from "./widgets.js";
+import { rollsIn } from "../shared/outcomes.js";
+import { hasAwards } from "./awards.js";
+import { drawBlows } from "./sides.js";
+import { isAnnounced, isCorrection, isSpectacle, spotlightOf, toldFor } from "./spectacles.js";
+import { draw } from "./widgets.js";
 
-/** Milliseconds, at a pace of 1. */
-const BEATS = { dice: 1100, outcome: 800, settle: 1200, linger: 6000 };
+/** @typedef {import("./widgets.js").Scene} Scene */
+
+/** Milliseconds, at a pace of 1. An attack with no dice to show has a `windUp` in their place. */
+const BEATS = { dice: 1100, windUp: 600, outcome: 800, settle: 1200, linger: 6000 };
 const MOST_WAITING = 2;
+/** @type {Scene} */
+const CLEAR = { spotlight: [], roll: undefined, awards: undefined };
 
 export class Director {
-  /** @type {Moment[]} */ #waiting = [];
+  /** @type {(Moment & {spotlight: string[]})[]} */ #waiting = [];
   /** @type {State | undefined} */ #latest;
   /** @type {ReturnType<typeof setTimeout> | undefined} */ #clearing;
+  #scene = CLEAR;
   /** Each cut starts a new take, and ends any performance from an earlier one. */
   #take = 0;
   #running = false;
@@ -28,18 +36,30 @@ export class Director {
     this.#take++;
     this.#waiting = [];
     this.#latest = state;
-    this.#clear();
-    drawState(state);
+    clearTimeout(this.#clearing);
+    this.#show({ ...CLEAR, state });
+  }
+
+  /** Move on to this state, and leave any roll on show. @param {State} state */
+  settle(state) {
+    this.#latest = state;
+    this.#show({ state });
+  }
+
+  /** Fit what is on air to a screen or a style that has changed. */
+  redraw() {
+    draw(this.#scene);
   }
 
   /** Play an action when its time comes. @param {Moment} moment */
   cue(moment) {
     if (document.hidden || isCorrection(moment.action)) return this.cut(moment.state);
     this.#latest = moment.state;
-    const last = this.#waiting.at(-1);
+    const [last, spotlight] = [this.#waiting.at(-1), spotlightOf(moment)];
     // What has nothing to show joins the moment before it, and so never pushes a roll out of the queue.
-    if (last && !isSpectacle(moment.action)) last.state = moment.state;
-    else this.#waiting.push({ ...moment });
+    if (last && !isSpectacle(moment.action)) {
+      Object.assign(last, { state: moment.state, spotlight: joined(last.spotlight, spotlight) });
+    } else this.#waiting.push({ ...moment, spotlight });
     if (this.#waiting.length > MOST_WAITING) {
       const [skipped, newest] = this.#waiting.slice(-2);
       this.cut(skipped.state);
@@ -48,10 +68,15 @@ export class Director {
     if (!this.#running) this.#run();
   }
 
-  /** @param {Moment} moment */
-  async perform({ action, state }) {
-    if (isCorrection(action)) return this.cut(state);
-    if (!isSpectacle(action)) return drawState(state);
+  /** Play an action now. @param {Moment} moment @param {string[]} [spotlight] */
+  async perform({ action, state }, spotlight = spotlightOf({ action, state })) {
+    if (!isSpectacle(action)) {
+      // A roll that is still on show keeps its characters' cards.
+      const lingering = this.#scene.roll || !spotlight.length ? this.#scene.spotlight : [];
+      this.#show({ state, spotlight: joined(lingering, spotlight) });
+      if (spotlight.length) this.#clearLater();
+      return;
+    }
     const take = this.#take;
     /** @param {number} milliseconds */
     const interruptedWithin = async (milliseconds) => {
@@ -59,48 +84,49 @@ export class Director {
       return take !== this.#take;
     };
 
-    // A roll and awards share the middle of the screen, and take it in turns.
-    this.#clear();
-    const critical = calledCritical(action);
-    const told = critical ?? action;
-    if (rollsIn(told.events).length) {
+    clearTimeout(this.#clearing);
+    this.#show({ ...CLEAR, spotlight });
+    const [told, revealed] = [toldFor(action), action.kind === "reveal"];
+    if (isAnnounced(told)) {
+      const roll = { action: told, state, revealed };
       // The dice of a critical that was called afterwards have already been seen to land.
-      if (!critical) {
-        drawRoll({ action: told, state }, "dice");
-        if (await interruptedWithin(BEATS.dice)) return;
+      if (action.kind !== "amend") {
+        this.#show({ roll: { ...roll, beat: "dice" } });
+        if (await interruptedWithin(rollsIn(told.events).length ? BEATS.dice : BEATS.windUp)) return;
       }
-      drawRoll({ action: told, state }, "outcome");
+      this.#show({ roll: { ...roll, beat: "outcome" } });
       if (await interruptedWithin(BEATS.outcome)) return;
     }
-    drawState(state);
-    drawBlows(told);
-    drawAwards({ action, state });
-    this.#clearing = setTimeout(() => this.#clear(), BEATS.linger / this.#pace);
+    this.#show({ state, awards: hasAwards(action) ? { action, state } : undefined });
+    if (!revealed) drawBlows(told);
+    this.#clearLater();
     await interruptedWithin(BEATS.settle);
   }
 
   async #run() {
     this.#running = true;
     try {
-      for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) await this.perform(next);
+      for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {
+        await this.perform(next, next.spotlight);
+      }
     } finally {
       this.#running = false;
     }
   }
 
-  #clear() {
+  /** @param {Partial<Scene>} changes */
+  #show(changes) {
+    this.#scene = { ...this.#scene, ...changes };
+    this.redraw();
+  }
+
+  #clearLater() {
     clearTimeout(this.#clearing);
-    drawRoll(undefined);
-    drawAwards(undefined);
+    this.#clearing = setTimeout(() => this.#show(CLEAR), BEATS.linger / this.#pace);
   }
 }
 
-/** @param {Action} action */
-function isCorrection(action) {
-  return action.kind !== "play" && !calledCritical(action);
-}
-
-/** @param {Action} action */
-function isSpectacle(action) {
-  return rollsIn((calledCritical(action) ?? action).events).length > 0 || hasAwards(action);
+/** @param {string[]} some @param {string[]} others */
+function joined(some, others) {
+  return [...new Set([...some, ...others])];
 }

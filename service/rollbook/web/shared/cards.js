@@ -1,6 +1,9 @@
 /** A character at a glance. */
 
+import { channelsOf, hueIn, inkOn } from "./colours.js";
 import { h } from "./dom.js";
+import { nameTag, partsOf } from "./names.js";
+import { portrait } from "./portraits.js";
 
 /** @typedef {import("../client.js").Bar} Bar */
 
@@ -9,8 +12,11 @@ export const DOWN = 4;
 
 const HUES = [205, 28, 145, 290, 355, 55, 180, 325, 95, 245];
 
-/** Player characters come first, so that theirs do not change as NPCs come and go. @param {State} state @param {string} id */
+/** The hue of a character's own colour, or else one by its place. @param {State} state @param {string} id */
 export function hueOf(state, id) {
+  const colour = state.characters[id]?.colour;
+  if (colour) return hueIn(channelsOf(colour));
+  // Player characters come first, so that theirs do not change as NPCs come and go.
   const everyone = Object.values(state.characters).sort((a, b) => Number(a.npc) - Number(b.npc));
   return HUES[
     Math.max(
@@ -25,16 +31,24 @@ export function healthOf({ bars, severity }) {
   return bars?.length && !bars[0].limitless ? share(bars[0]) : Math.max(0, 1 - severity / DOWN);
 }
 
-/** @param {Character} character @param {State} state */
-export function crest({ id, name }, state) {
-  const initials = name.match(/\d+$|(?<![\p{L}\p{N}])\p{L}/gu) ?? [];
-  const style = { "--hue": hueOf(state, id) };
+/** A character's portrait or, until that has loaded, its initials. @param {Character} character @param {State} state */
+export function crest(character, state) {
+  const { stem, copy } = partsOf(character.name);
+  const [first = [...stem][0], ...later] = stem.match(/(?<![\p{L}\p{M}\p{N}'’])[\p{L}\p{N}]/gu) ?? [];
+  const mark = copy.trim().replace("#", "");
+  const initials = mark.length > 2 ? mark : first + (mark || (later.at(-1) ?? ""));
+  const style = { "--hue": hueOf(state, character.id), ...colouring(character) };
   return h(
     "span",
-    { class: "crest", style, "aria-hidden": true },
-    initials[0],
-    initials.length > 1 && initials.at(-1),
+    { class: "crest", style, "aria-hidden": true, "data-long": mark.length > 1 },
+    initials,
+    character.portrait && [portrait(character.portrait), mark && h("i", { "data-copy": mark })],
   );
+}
+
+/** The colour that the GM gave, if any, with an ink that reads on it. @param {Character} character */
+function colouring({ colour }) {
+  return colour ? { "--colour": colour, "--on-colour": inkOn(channelsOf(colour)) } : {};
 }
 
 /**
@@ -43,33 +57,33 @@ export function crest({ id, name }, state) {
  */
 export function card(character, state, attributes = {}) {
   const { id, name, caption, health, severity, bars, hidden } = character;
-  const conditions = new Set([...character.conditions, ...(character.effects ?? []).map(nameOfEffect)]);
-  conditions.delete(health);
+  const conditions = conditionsOf(character);
   const marks = { "data-key": id, "data-severity": severity, "data-waiting": state.waiting_for.includes(id) };
+  const word = h("span", { class: "health" }, severity || !caption || character.npc ? health : caption);
   return h(
     attributes.onclick ? "button" : "div",
-    { class: "card", ...marks, ...attributes },
+    { class: "card", style: colouring(character), ...marks, ...attributes },
     crest(character, state),
-    h(
-      "span",
-      { class: "heading" },
-      h("span", { class: "name" }, name),
-      h("span", { class: "health" }, severity || !caption || character.npc ? health : caption),
-    ),
-    h("span", { class: "bars" }, bars?.length ? bars.map(bar) : track(healthOf(character), "stepped")),
-    (hidden || conditions.size > 0) &&
+    h("span", { class: "heading" }, nameTag(name), bars?.length ? word : null),
+    bars?.length
+      ? h("span", { class: "bars" }, bars.map(bar))
+      : h("span", { class: "bars closed" }, track(healthOf(character), "stepped"), word),
+    (hidden || conditions.length > 0) &&
       h(
         "span",
         { class: "chips" },
         hidden && h("span", { class: "chip secret" }, "hidden"),
-        [...conditions].map((condition) => h("span", { class: "chip" }, condition)),
+        conditions.map((condition) => h("span", { class: "chip" }, condition)),
       ),
   );
 }
 
-/** @param {Fields} effect */
-function nameOfEffect({ name }) {
-  return name;
+/** Its conditions and effects, each once, without what the card says elsewhere. @param {Character} character */
+function conditionsOf({ conditions, effects = [], health, hidden }) {
+  const said = new Set([health.toLowerCase(), hidden && "hidden"]);
+  /** @type {string[]} */
+  const all = [...conditions, ...effects.map((/** @type {Fields} */ { name }) => name)];
+  return all.filter((words) => !said.has(words.toLowerCase()) && said.add(words.toLowerCase()));
 }
 
 /** A bar with no maximum has no track, and shows only while it holds something.

@@ -1,6 +1,7 @@
 /** A roll, drawn: its dice, what was added to them, and the total. */
 
 import { h } from "./dom.js";
+import { nameTag } from "./names.js";
 import { capital, nameOf, signed } from "./words.js";
 
 const MOST_DICE = 12;
@@ -10,10 +11,18 @@ export function die(face, sides, spent = false) {
   return h("span", { class: spent ? "die spent" : "die", "data-sides": sides }, face);
 }
 
-/** Rolls by several characters each carry the roller's name. @param {GameEvent[]} rolls @param {State} state */
-export function rollRows(rolls, state) {
-  const named = new Set(rolls.map(({ character }) => character)).size > 1;
-  return rolls.map((roll) => rollRow(roll, named && roll.character ? nameOf(state, roll.character) : ""));
+/**
+ * A roll carries its roller's name, unless that is the one character who acts.
+ * @param {GameEvent[]} rolls @param {State} state @param {{attacker: string | null}[]} [blows] The action's blows.
+ */
+export function rollRows(rolls, state, blows = []) {
+  const actors = new Set(
+    blows.length ? blows.map(({ attacker }) => attacker) : rolls.map(({ character }) => character),
+  );
+  return rolls.map((roll) => {
+    const understood = !roll.character || (actors.size === 1 && actors.has(roll.character));
+    return rollRow(roll, understood ? "" : nameOf(state, roll.character));
+  });
 }
 
 /** @param {GameEvent} roll @param {string} roller */
@@ -27,18 +36,22 @@ function rollRow(roll, roller) {
     roll.entered && "entered",
     roll.late && "rolled late",
   ];
-  const purpose = [roller, roll.purpose].filter(Boolean).join(": ") || "Roll";
+  const working = h(
+    "span",
+    { class: "working" },
+    h(
+      "b",
+      {},
+      roller && h("span", { class: "party" }, nameTag(roller), roll.purpose && ": "),
+      h("span", { class: "purpose" }, roller ? roll.purpose : capital(roll.purpose || "Roll")),
+    ),
+    h("small", {}, notes.filter(Boolean).join(" · ")),
+  );
   return h(
     "div",
     { class: "roll" },
     h("span", { class: "faces" }, dice.slice(0, MOST_DICE), dice.length > MOST_DICE && "…"),
-    h(
-      "span",
-      { class: "working" },
-      h("b", {}, capital(purpose)),
-      h("small", {}, notes.filter(Boolean).join(" · ")),
-    ),
-    h("span", { class: "total" }, roll.total),
+    h("span", { class: "sum" }, working, h("span", { class: "total" }, roll.total)),
   );
 }
 

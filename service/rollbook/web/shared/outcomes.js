@@ -2,10 +2,20 @@
 
 import { nameOf } from "./words.js";
 
-/** @typedef {import("../client.js").Outcome} Outcome */
+/**
+ * @typedef {import("../client.js").Outcome} Outcome
+ * @typedef {NonNullable<Outcome["verdict"]>} Verdict
+ * @typedef {{attacker: string | null, target: string, verdict: Verdict}} Blow
+ * @typedef {object} Toll What one attacker's blows did to a character, or what else became of it.
+ * @property {string | null} character
+ * @property {string} name
+ * @property {string | undefined} by The attacker's name, where the action has several.
+ * @property {Verdict[]} verdicts
+ * @property {string} fate Such as "takes 13 and is hurt".
+ */
 
-/** The most telling first. */
-const ATTACK_VERDICTS = /** @type {const} */ (["critical", "hit", "miss"]);
+/** More characters than this on one side of a heading are counted. */
+const MOST_NAMED = 2;
 const FATES = new Intl.ListFormat("en-GB");
 
 /** @param {GameEvent} event */
@@ -18,39 +28,101 @@ export function rollsIn(events) {
   return events.filter(({ type }) => type === "rolled");
 }
 
-/** An attack's most telling verdict, or that of a lone test. @param {Action} action @returns {Outcome["verdict"]} */
-export function verdictOf({ outcomes }) {
-  const verdicts = outcomes.flatMap(({ verdict }) => verdict ?? []);
-  const telling = ATTACK_VERDICTS.find((verdict) => verdicts.includes(verdict));
-  return telling ?? (verdicts.length === 1 ? verdicts[0] : undefined);
+/** @param {GameEvent[]} events @returns {Blow[]} */
+export function blowsIn(events) {
+  return events
+    .filter(({ type }) => type === "hit" || type === "missed")
+    .map(({ type, attacker, target, critical }) => {
+      const landed = critical ? "critical" : "hit";
+      return { attacker, target, verdict: type === "hit" ? landed : "miss" };
+    });
+}
+
+/** The verdict of each blow or, without blows, of each character's test. @param {Action} action */
+export function verdictsOf({ events, outcomes }) {
+  const blows = blowsIn(events);
+  return (blows.length ? blows : outcomes).flatMap(({ verdict }) => verdict ?? []);
+}
+
+/** The verdict of the whole action. There is none if its blows or tests fared differently. @param {Action} action */
+export function verdictOf(action) {
+  const [first, ...others] = new Set(verdictsOf(action));
+  return others.length ? undefined : first;
+}
+
+/**
+ * The names in an action's heading: those who act, and those whom they aim at. It is `mutual` if two trade blows.
+ * @param {GameEvent[]} events @param {State} state
+ */
+export function sidesOf(events, state) {
+  /** @param {(string | null)[]} ids @param {string} noun */
+  const side = (ids, noun) => {
+    const distinct = [...new Set(ids)];
+    return distinct.length > MOST_NAMED
+      ? [`${distinct.length} ${noun}`]
+      : distinct.map((id) => nameOf(state, id));
+  };
+  const blows = blowsIn(events);
+  const rollers = rollsIn(events).flatMap(({ character }) => character ?? []);
+  if (!blows.length) return { actors: side(rollers, "characters"), targets: [], mutual: false };
+  const [attackers, targets] = [blows.map(({ attacker }) => attacker), blows.map(({ target }) => target)];
+  const mutual = [attackers, targets, [...attackers, ...targets]].every((ids) => new Set(ids).size === 2);
+  const kept = mutual ? 1 : blows.length;
+  return {
+    actors: side(attackers.slice(0, kept), "attackers"),
+    targets: side(targets.slice(0, kept), "targets"),
+    mutual,
+  };
 }
 
 /** Such as "Jak → Ace". @param {GameEvent[]} events @param {State} state */
 export function castOf(events, state) {
-  const blows = events.filter(({ type }) => type === "hit" || type === "missed");
-  /** @param {(string | null)[]} ids */
-  const names = (ids) => [...new Set(ids)].map((id) => nameOf(state, id)).join(", ");
-  if (!blows.length) return names(rollsIn(events).flatMap(({ character }) => character ?? []));
-  return `${names(blows.map(({ attacker }) => attacker))} → ${names(blows.map(({ target }) => target))}`;
+  const { actors, targets, mutual } = sidesOf(events, state);
+  return [actors.join(", "), targets.join(", ")].filter(Boolean).join(` ${arrow(mutual)} `);
 }
 
-/** What became of each character, in a few words. A miss is told where the action's verdict hides it.
- * @param {Action} action @param {State} state */
-export function tollOf(action, state) {
-  return action.outcomes.flatMap(({ character, verdict, damage, healing, health }) => {
-    const fates = [
-      verdict === "miss" && verdictOf(action) !== "miss" && "is missed",
-      typeof damage === "number" && `takes ${damage || "no harm"}`,
-      typeof healing === "number" && `heals ${healing}`,
-      health && `is ${health}`,
-    ].flatMap((fate) => fate || []);
-    return fates.length ? { name: nameOf(state, character), fate: FATES.format(fates) } : [];
+/** @param {boolean} mutual */
+export function arrow(mutual) {
+  return mutual ? "↔" : "→";
+}
+
+/** What became of each character, with the verdicts that were its own. @param {Action} action @param {State} state
+ * @returns {Toll[]} */
+export function tollOf({ events, outcomes }, state) {
+  const blows = blowsIn(events);
+  const several = blows.some(({ attacker }) => attacker !== blows[0].attacker);
+  return outcomes.flatMap((outcome) => {
+    const { character, verdict } = outcome;
+    const own = { character, name: character === null ? "The roll" : nameOf(state, character) };
+    const [met, fate] = [blows.filter(({ target }) => target === character), fateOf(outcome)];
+    if (!met.length)
+      return verdict || fate ? { ...own, by: undefined, verdicts: verdict ? [verdict] : [], fate } : [];
+    return [...new Set(met.map(({ attacker }) => attacker))].map((attacker, index, attackers) => ({
+      ...own,
+      by: several ? nameOf(state, attacker) : undefined,
+      verdicts: met.filter((blow) => blow.attacker === attacker).map((blow) => blow.verdict),
+      fate: index === attackers.length - 1 ? fate : "",
+    }));
   });
 }
 
-/** The attack as it now stands, if this action amends one and leaves it critical. @param {Action} action */
-export function calledCritical({ kind, events, revised }) {
-  if (kind !== "amend") return undefined;
-  const amended = /** @type {Action[]} */ (revised).find(({ seq }) => seq === events[0].seq);
-  return amended && verdictOf(amended) === "critical" ? amended : undefined;
+/** @param {Outcome} outcome */
+function fateOf({ damage, healing, health }) {
+  const fates = [
+    typeof damage === "number" && `takes ${damage || "no harm"}`,
+    typeof healing === "number" && `heals ${healing}`,
+    health && `is ${health}`,
+  ];
+  return FATES.format(fates.flatMap((fate) => fate || []));
+}
+
+/** The action that a revision is about, as the revision leaves it. @param {Action} revision */
+export function subjectOf({ events, revised }) {
+  return /** @type {Action[] | undefined} */ (revised)?.find(({ seq }) => seq === events[0].seq);
+}
+
+/** The attack as it now stands, if this action amends one and leaves it a critical. @param {Action} action */
+export function calledCritical(action) {
+  const amended = action.kind === "amend" ? subjectOf(action) : undefined;
+  return amended && verdictsOf(amended).includes("critical") ? amended : undefined;
 }
