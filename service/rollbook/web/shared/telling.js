@@ -6,6 +6,9 @@ import { nameTag } from "./names.js";
 import { arrow, blowsIn, calledCritical, rollsIn, sidesOf, tollOf, verdictOf } from "./outcomes.js";
 import { capital } from "./words.js";
 
+/** A flex box drops a plain space that stands alone. */
+const SPACE = "\u00a0";
+
 /** @param {string | undefined} verdict */
 export function stamp(verdict) {
   return verdict && h("span", { class: "verdict", "data-tone": verdict }, capital(verdict));
@@ -24,7 +27,7 @@ export function castLine(events, state) {
     names.map((name, index) => party(name, index ? "" : before, index < names.length - 1 ? ", " : after));
   return (
     actors.length > 0 &&
-    h("b", {}, side(actors, "", targets.length ? " " : ""), side(targets, arrow(mutual), ""))
+    h("b", {}, side(actors, "", targets.length ? SPACE : ""), side(targets, arrow(mutual), ""))
   );
 }
 
@@ -36,8 +39,8 @@ export function tollRow({ name, by, verdicts, fate }) {
     h(
       "span",
       { class: "whom" },
-      by && party(by, "", " "),
-      party(name, by ? arrow(false) : "", " "),
+      by && party(by, "", SPACE),
+      party(name, by ? arrow(false) : "", SPACE),
       fate && h("span", { class: "fate" }, fate),
     ),
     verdicts.length > 0 && h("span", { class: "verdicts" }, verdicts.map(stamp)),
