@@ -262,7 +262,7 @@ async def test_a_full_table_keeps_the_move_its_odds_and_the_newest_roll_in_sight
     await submit(table, "Start")
     await aim(table, "jak", "Cast Foi", "bones-9")
     await expect(table.locator(".duel")).to_contain_text("Skeleton warrior of the sunken crypt 9")
-    for part in ("#confirm", "#stage .odds", ".duel .clipped > span:text-is(' 9')"):
+    for part in ("#confirm", "#stage .odds", ".duel .copy"):
         await expect(table.locator(part)).to_be_in_viewport(ratio=1)
 
     await entry(table, 1).scroll_into_view_if_needed()

@@ -1,8 +1,8 @@
 /** The answers to an attack that waits. They have a panel of their own, away from the button that strikes. */
 
 import { button, byId, h, patch } from "../shared/dom.js";
+import { nameTag } from "../shared/names.js";
 import { capital, nameOf } from "../shared/words.js";
-import { clipped } from "./names.js";
 import { Settling, single } from "./pacing.js";
 import { send } from "./sending.js";
 
@@ -38,7 +38,7 @@ export function mountAnswers(table) {
         h(
           "h2",
           { class: "duel" },
-          clipped(nameOf(state, actor)),
+          nameTag(nameOf(state, actor)),
           h("span", { class: "arrow" }, " must answer"),
         ),
         h("p", { class: "muted" }, state.agenda.pending.join(" ")),

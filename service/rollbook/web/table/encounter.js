@@ -3,9 +3,9 @@
 import { crest, DOWN } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
 import { lineup } from "../shared/fight.js";
+import { nameTag } from "../shared/names.js";
 import { nameOf } from "../shared/words.js";
 import { commandForm } from "./forms.js";
-import { clipped } from "./names.js";
 import { single } from "./pacing.js";
 import { send } from "./sending.js";
 
@@ -59,7 +59,7 @@ function fight(table) {
       "li",
       { "data-key": character.id, "data-active": active, "data-down": character.severity >= DOWN },
       crest(character, table.state),
-      h("span", {}, clipped(character.name), h("small", {}, note)),
+      h("span", {}, nameTag(character.name), h("small", {}, note)),
     ),
   );
   return [

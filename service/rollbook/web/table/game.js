@@ -1,15 +1,31 @@
 /** A game as the service describes it: its commands, their schemas and its catalogue. */
 
 export class Game {
-  /** @param {Fields} description */
-  constructor({ name, title, commands, stats, has_turns, catalogue, $defs }) {
-    /** @type {string} */ this.name = name;
-    /** @type {string} */ this.title = title;
-    /** @type {Fields[]} */ this.commands = commands;
-    /** @type {string[]} */ this.stats = stats;
-    /** @type {boolean} */ this.hasTurns = has_turns;
-    /** @type {Record<string, Fields[]>} */ this.catalogue = catalogue;
-    /** @type {Record<string, Schema>} */ this.definitions = $defs;
+  name = "";
+  title = "";
+  hasTurns = false;
+  /** @type {Fields[]} */ commands = [];
+  /** @type {string[]} */ stats = [];
+  /** @type {Record<string, Fields[]>} */ catalogue = {};
+  /** @type {Record<string, Schema>} */ definitions = {};
+
+  /** It is empty until it has `loaded`. @param {Session} session @param {Promise<string>} system */
+  constructor({ service }, system) {
+    this.loaded = system.then(async (name) => {
+      const { title, commands, stats, has_turns, catalogue, $defs } = await service.request(
+        "GET",
+        `v1/systems/${name}`,
+      );
+      Object.assign(this, {
+        name,
+        title,
+        commands,
+        stats,
+        hasTurns: has_turns,
+        catalogue,
+        definitions: $defs,
+      });
+    });
   }
 
   /** By its type, with or without the game's prefix. @param {string} name */

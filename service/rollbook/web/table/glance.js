@@ -2,8 +2,8 @@
 
 import { barFigures, crest } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
+import { nameTag } from "../shared/names.js";
 import { capital } from "../shared/words.js";
-import { clipped } from "./names.js";
 
 /** @param {Table} table */
 export function mountGlance(table) {
@@ -33,5 +33,5 @@ function summary(table, character) {
     figures,
     severity > 0 && h("span", { class: "caution" }, health),
   );
-  return button([crest(character, table.state), clipped(name), facts], showSheet, { class: "quiet" });
+  return button([crest(character, table.state), nameTag(name), facts], showSheet, { class: "quiet" });
 }

@@ -21,7 +21,6 @@ const PARTS = [
   mountRoster,
   mountEncounter,
   mountStage,
-  mountLog,
   mountSheet,
   mountDiceBox,
   mountNews,
@@ -36,18 +35,16 @@ const ready = new Promise((resolve) => (setTable = resolve));
 toastFailures();
 open(
   "table",
-  async (seat, begun) => {
-    const [description, state] = await begun;
-    const table = new Table(seat, new Game(description), state);
+  async (seat, { game, state }) => {
+    const table = new Table(seat, game, await state);
+    // On a slow link each round trip counts, so nothing waits for a reply that it does not need.
+    mountLog(table);
+    if (table.actor && table.controls(table.actor)) table.about(table.actor, "options");
+    await game.loaded;
     for (const mount of PARTS) mount(table);
     setTable(table);
   },
-  // On a slow link each round trip counts, so all that the page needs is asked for at once.
-  ({ session, system }) =>
-    Promise.all([
-      system.then((name) => session.service.request("GET", `v1/systems/${name}`)),
-      follow(session),
-    ]),
+  ({ session, system }) => ({ game: new Game(session, system), state: follow(session) }),
 );
 
 /** Whatever the feed brings before the page is ready waits for it, in order.
@@ -55,6 +52,7 @@ open(
 function follow(session) {
   return new Promise((opened) => {
     session.watch({
+      state: session.state(),
       onState(state, reset) {
         opened(state);
         if (reset) ready.then((table) => table.advance(state));

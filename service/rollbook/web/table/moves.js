@@ -2,7 +2,7 @@
 
 import { crest, DOWN } from "../shared/cards.js";
 import { button, h } from "../shared/dom.js";
-import { clipped } from "./names.js";
+import { nameTag } from "../shared/names.js";
 
 /**
  * A row with a button for each move or group of moves, and under it the chosen move's group.
@@ -43,7 +43,7 @@ function moveButton(move, name, chosen, choose) {
 /** @param {Character[]} targets @param {string[]} aimedAt @param {State} state @param {(id: string) => void} choose */
 export function targetRow(targets, aimedAt, state, choose) {
   const buttons = targets.map((target) =>
-    button([crest(target, state), clipped(target.name)], () => choose(target.id), {
+    button([crest(target, state), nameTag(target.name)], () => choose(target.id), {
       class: "target",
       "data-key": target.id,
       "data-barred": target.severity >= DOWN,

@@ -18,9 +18,10 @@ export function mountNews(table) {
   /** The last seq that was seen, while the page is hidden, cut off or just opened. @type {number | null} */
   let left = recall(bookmark);
   let seen = table.state.seq;
+  if (left === seen) left = null;
 
   const look = () => {
-    if (document.hidden || !table.isLive) {
+    if (document.hidden || table.isLive === false) {
       left ??= seen;
       return;
     }

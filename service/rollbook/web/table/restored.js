@@ -2,6 +2,7 @@
 
 import { toast } from "../shared/dialogs.js";
 import { button, byId, h, patch } from "../shared/dom.js";
+import { knownTokens } from "../shared/tokens.js";
 import { manageLinks } from "./invitations.js";
 
 const MOST_NAMED = 12;
@@ -9,8 +10,7 @@ const MOST_NAMED = 12;
 /** @param {Table} table */
 export async function mountRestored(table) {
   if (!table.isGm) return;
-  /** @type {{tokens: Fields[]}} */
-  const { tokens } = await table.session.get("/tokens");
+  const tokens = await knownTokens(table.session);
   const waiting = tokens.filter(({ confirmed }) => !confirmed);
   if (!waiting.length) return patch(byId("restored"));
 

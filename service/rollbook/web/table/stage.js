@@ -2,12 +2,12 @@
 
 import { crest } from "../shared/cards.js";
 import { button, byId, h, patch } from "../shared/dom.js";
+import { nameTag } from "../shared/names.js";
 import { nameOf } from "../shared/words.js";
 import { mountAnswers } from "./answers.js";
 import { Choice } from "./choice.js";
 import { commandForm } from "./forms.js";
 import { moveRows, targetRow } from "./moves.js";
-import { clipped } from "./names.js";
 import { caution, forecast } from "./odds.js";
 import { coalesced, Settling, single } from "./pacing.js";
 import { send } from "./sending.js";
@@ -85,10 +85,10 @@ class Stage {
         "h2",
         { class: "duel" },
         crest(actor, state),
-        clipped(actor.name),
+        nameTag(actor.name),
         targets.length > 0 && [
           h("span", { class: "arrow" }, " → "),
-          clipped(targets.length > 1 ? `${targets.length} targets` : nameOf(state, targets[0])),
+          nameTag(targets.length > 1 ? `${targets.length} targets` : nameOf(state, targets[0])),
         ],
       ),
       moves.length > 0 &&
@@ -138,18 +138,22 @@ class Stage {
         disabled: !allowed && !isGm,
       },
     );
-    return commit(allowed ? [odds, warning && caution(warning)] : caution(reason ?? ""), [
-      button("Adjust…", () => this.#confirm(move, command, true), { class: "quiet", "data-key": "adjust" }),
-      confirm,
-    ]);
+    const adjust = button("Adjust…", () => this.#confirm(move, command, true), {
+      class: "quiet",
+      "data-key": "adjust",
+    });
+    return allowed
+      ? commit(odds, [adjust, confirm], warning)
+      : commit(caution(reason ?? ""), [adjust, confirm]);
   }
 }
 
-/** @param {Child} outlook @param {Child} buttons */
-function commit(outlook, buttons) {
+/** @param {Child} outlook @param {Child} buttons @param {string | null} [warning] */
+function commit(outlook, buttons, warning) {
   return h(
     "div",
     { class: "commit", "data-key": "commit" },
+    warning && caution(warning),
     h("div", { class: "outlook" }, outlook),
     h("div", { class: "row" }, buttons),
   );

@@ -7,10 +7,12 @@ const FEED_PATIENCE_MILLISECONDS = 3000;
 export class Table {
   /** The id of the character whose moves and sheet are shown. */
   actor = "";
-  /** Whether the feed is up. */
-  isLive = true;
+  /** Whether the feed is up; undefined until it has first been tried. @type {boolean | undefined} */
+  isLive;
   /** @type {Set<() => void>} */ #listeners = new Set();
   #events = new EventTarget();
+  /** The latest request for each part of a character. @type {Map<string, {of: string, reply: Promise<Fields>}>} */
+  #asked = new Map();
 
   /** @param {import("../shared/seat.js").Seat} seat @param {import("./game.js").Game} game @param {State} state */
   constructor({ session, you, isGm }, game, state) {
@@ -43,10 +45,10 @@ export class Table {
 
   /** @param {boolean} isLive */
   setLive(isLive) {
-    if (isLive === this.isLive) return;
+    const wasDown = this.isLive === false;
     this.isLive = isLive;
     this.changed();
-    if (isLive) this.#events.dispatchEvent(new Event("gap"));
+    if (wasDown) this.#events.dispatchEvent(new Event("gap"));
   }
 
   /** @param {State} state @param {Action} [action] What led to it, unless the history was reset. */
@@ -101,9 +103,15 @@ export class Table {
     return this.isGm || (this.controls(id) && Boolean(this.state.house_rules.player_bars));
   }
 
-  /** @param {string} id @param {"sheet" | "options"} part @returns {Promise<Fields>} */
+  /** The service is asked once for each state, unless that fails.
+   * @param {string} id @param {"sheet" | "options"} part @returns {Promise<Fields>} */
   about(id, part) {
-    return this.session.get(`/characters/${encodeURIComponent(id)}/${part}`);
+    const [of, last] = [`${this.state.mark} ${id}`, this.#asked.get(part)];
+    if (last?.of === of) return last.reply;
+    const reply = this.session.get(`/characters/${encodeURIComponent(id)}/${part}`);
+    this.#asked.set(part, { of, reply });
+    reply.catch(() => this.#asked.delete(part));
+    return reply;
   }
 
   /** What ships with the game and what the session has defined. @param {string} name @returns {Fields[]} */

@@ -29,8 +29,8 @@ export function mountToolbar(table) {
   byId("game").textContent = table.game.title;
   table.follow(() => {
     const { isLive, canAct, rolling } = table;
-    patch(byId("connection"), isLive ? "Live" : "Reconnecting…");
-    byId("connection").toggleAttribute("data-live", isLive);
+    patch(byId("connection"), isLive ? "Live" : isLive === false ? "Reconnecting…" : "Connecting…");
+    byId("connection").toggleAttribute("data-live", Boolean(isLive));
     const sign = `Seen by: ${AUDIENCES[rolling.visibility]}`;
     const change = () => byId("audience").focus();
     patch(
