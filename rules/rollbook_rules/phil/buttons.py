@@ -60,7 +60,7 @@ def _from_the_sheet(table: PhilTable, character: PhilCharacter) -> Iterator[Cand
 
 
 def _spells(table: PhilTable, caster: PhilCharacter) -> Iterator[Candidate]:
-    for spell in spellbook.spells_of(table, caster):
+    for spell in spellbook.spells_of(table.state, caster):
         if spell not in caster.spells and spell.skill and not caster.skill(spell.skill):
             continue
         choices = spell.effect.modifiers if spell.effect and spell.effect.choose_one else [None]

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from rollbook_rules.engine.descriptions import SheetSection, section
 from rollbook_rules.engine.phrases import joined
 from rollbook_rules.engine.wording import count
-from rollbook_rules.phil import gear_words, ratings
+from rollbook_rules.phil import gear_words, ratings, spellbook
 from rollbook_rules.phil.attributes import SHORT
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.gear import Armour, Weapon
 from rollbook_rules.phil.skills import Skill
-from rollbook_rules.phil.state import PhilHouseRules
+from rollbook_rules.phil.state import PhilState
 from rollbook_rules.phil.views import PhilDerived, derive
 
 SHIELD_USES = {"parry": "parrying", "decline": "not parrying", "stow": "stowed"}
 
 
-def sections(character: PhilCharacter, rules: PhilHouseRules) -> Iterator[SheetSection]:
-    derived = derive(character, rules)
+def sections(character: PhilCharacter, state: PhilState) -> Iterator[SheetSection]:
+    derived = derive(character, state.house_rules)
     numbers = {
         "Level": character.level,
         "AT": derived.at,
@@ -36,7 +36,8 @@ def sections(character: PhilCharacter, rules: PhilHouseRules) -> Iterator[SheetS
     yield section("Weapons", [(w.name, _weapon(w, w.name == character.ready)) for w in character.weapons])
     yield section("Armour", _armour(character))
     yield section("Skills", [(skill.name, _skill(character, skill)) for skill in character.skills])
-    yield section("Spells and abilities", [(s.name, gear_words.spell(s)) for s in character.spells])
+    spells = spellbook.known_to(state, character)
+    yield section("Spells and abilities", [(spell.name, gear_words.spell(spell)) for spell in spells])
     yield section("Advancement", _advancement(character, derived))
 
 

@@ -5,14 +5,24 @@ from rollbook_rules.phil import learning
 from rollbook_rules.phil.character import PhilCharacter
 from rollbook_rules.phil.skills import MAGIC_BASIS, Skill
 from rollbook_rules.phil.spells import SAMPLES, Spell
-from rollbook_rules.phil.state import PhilTable
+from rollbook_rules.phil.state import PhilState, PhilTable
 from rollbook_rules.shared import catalogue
 
 
-def spells_of(table: PhilTable, caster: PhilCharacter) -> tuple[Spell, ...]:
+def spells_of(state: PhilState, caster: PhilCharacter) -> tuple[Spell, ...]:
     """Whatever their rank. A session may redefine a sample, such as its cost."""
-    samples = [catalogue.listed(table, "spells", sample.name) for sample in SAMPLES]
+    samples = [names.named(state.catalogue.spells, sample.name) or sample for sample in SAMPLES]
     return names.latest((*samples, *caster.spells))
+
+
+def known_to(state: PhilState, caster: PhilCharacter) -> list[Spell]:
+    """Those that it was granted, and the samples for which it has the rank."""
+
+    def has_rank(spell: Spell) -> bool:
+        skill = caster.skill(spell.skill) if spell.skill else None
+        return skill.rank >= spell.rank if skill else not spell.rank
+
+    return [spell for spell in spells_of(state, caster) if spell in caster.spells or has_rank(spell)]
 
 
 def look_up(table: PhilTable, caster: PhilCharacter, name: str) -> Spell:

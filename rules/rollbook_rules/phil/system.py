@@ -119,7 +119,7 @@ class Phil(TurnBased[PhilCharacter, PhilState]):
         return views.value_of(character, name)
 
     def sections(self, character: PhilCharacter, state: PhilState, public: bool) -> Iterable[SheetSection]:
-        return sections.sections(character, state.house_rules)
+        return sections.sections(character, state)
 
     def describe(self, entry: Any) -> str:
         return gear_words.describe(entry)

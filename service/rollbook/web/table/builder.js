@@ -1,6 +1,6 @@
 /** Making and editing characters, and their ids. What the form shows is all that is sent. */
 
-import { labelled, select } from "../shared/dom.js";
+import { h, labelled, select } from "../shared/dom.js";
 import { readTokens } from "../shared/tokens.js";
 import { called, control } from "./controls.js";
 import { appraisal, standing } from "./editor/appraisal.js";
@@ -41,7 +41,11 @@ export async function addCharacter(table, npc) {
   const action = await openEditor(table, {
     title: npc ? "Add an NPC" : "Add a character",
     verb: "Add",
-    content: [sheet.element, table.isGm && keepRow],
+    content: [
+      sheet.element,
+      table.isGm &&
+        h("div", { class: "field" }, keepRow, h("small", {}, "It replaces any of the same name.")),
+    ],
     preview() {
       // Points are worth showing before the character has a name.
       /** @type {Command} */

@@ -116,18 +116,23 @@ function map({ propertyNames, additionalProperties, description, "x-keys": usual
   if (keys && keys.length <= MOST_KEYS_IN_SIGHT && !values.properties) {
     return object({ properties: Object.fromEntries(keys.map((key) => [key, values])), description }, slot);
   }
+  // A row has the key, and then a number or the fields of an object.
+  const isFlat = values.properties && !values.properties.name;
+  const name = keys ? { enum: keys } : { type: "string" };
   const blank = values.properties ? {} : 0;
   const items = {
-    properties: { name: keys ? { enum: keys } : { type: "string" }, value: { default: blank, ...values } },
+    properties: { name, ...(isFlat ? values.properties : { value: { default: blank, ...values } }) },
   };
   const given = Object.entries(slot.value ?? {});
   // A null drops its key. It has no row, and outlasts an amendment.
   const dropped = given.filter(([, value]) => value === null);
-  const value = given.flatMap(([name, value]) => (value === null ? [] : { name, value }));
+  const value = given.flatMap(([name, value]) =>
+    value === null ? [] : { name, ...(isFlat ? value : { value }) },
+  );
   const offers = keys ? [] : Object.keys(usual);
   const { element, read } = rows(description, { ...slot, value }, (row) => control(items, row), offers);
   /** @param {Fields} entry @returns {[string, unknown]} */
-  const pair = ({ name = "", value = blank }) => [name, value];
+  const pair = ({ name = "", ...rest }) => [name, isFlat ? rest : (rest.value ?? blank)];
   element.addEventListener("input", () => refuseRepeats(element));
   element.classList.toggle("pairs", !values.properties);
   return { element, read: () => filled([...dropped, ...(read() ?? []).map(pair)]) };

@@ -27,12 +27,13 @@ export function pickFrom(title, entries, mayWrite) {
       const own = { name: "Write out your own", words: typed() && `called ${typed()}`, picked: typed() };
       return [...found.map((entry) => ({ ...entry, picked: entry })), ...(mayWrite ? [own] : [])];
     };
+    // The second click of a double click that opened the list picks nothing.
     const draw = () => {
       const items = choices().map(({ name, words, picked }) =>
         h(
           "li",
           {},
-          button([h("b", {}, name), " ", h("small", {}, words)], () => close(picked)),
+          button([h("b", {}, name), " ", h("small", {}, words)], ({ detail }) => detail < 2 && close(picked)),
         ),
       );
       patch(

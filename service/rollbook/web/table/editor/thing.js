@@ -68,6 +68,7 @@ export function thing({ table, label, source, pick }, value, remove, mark) {
       "input[type=number], input:not([type]), button",
     );
     const [first] = /** @type {NodeListOf<HTMLElement>} */ (inputs);
+    element.scrollIntoView({ block: "nearest" });
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
     announceChange(element);

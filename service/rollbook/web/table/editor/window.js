@@ -18,7 +18,9 @@ import { send } from "../sending.js";
  */
 
 /** @param {Table} table @param {Editing} editing @returns {Promise<Action | undefined>} */
-export function openEditor(table, { title, verb, content, preview, command }) {
+export async function openEditor(table, { title, verb, content, preview, command }) {
+  // The editor waits for the catalogue, and meanwhile its button can be pressed again.
+  if (document.querySelector(".editor")) return undefined;
   const outlook = h("div", {
     class: "outlook",
     role: "status",
@@ -44,9 +46,16 @@ export function openEditor(table, { title, verb, content, preview, command }) {
     const element = form(content, verb, save, outlook);
     element.classList.add("editor");
     element.addEventListener("input", update);
+    element.addEventListener("click", ignoreSecondClick, true);
     element.addEventListener("invalid", unfold, true);
     return element;
   });
+}
+
+/** A click moves the rows, or closes a list over them, so a double click would press something else too.
+ * @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.stopPropagation();
 }
 
 /** The browser cannot point at a field that is folded away. @param {Event} event */
