@@ -34,6 +34,13 @@ ROUND_TRIP = """async ({game, state, commands}) => {
   }
   return JSON.parse(JSON.stringify(sent));
 }"""
+# What the editor's controls hold when they are filled with each sheet.
+SHEETS_AS_SHOWN = """async ({game, state, shelves, sheets}) => {
+  const [{Game}, {Table}, {sheetControls}] = await Promise.all(
+    ["game", "table", "editor/layout"].map((name) => import(`../web/table/${name}.js`)));
+  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, new Game(game), state);
+  return JSON.parse(JSON.stringify(sheets.map((sheet) => sheetControls(table, shelves, sheet).read())));
+}"""
 # Opens every command from the palette, and notes each form's title and text.
 OPEN_ALL = """async () => {
   const tick = () => new Promise((wake) => setTimeout(wake));
@@ -73,6 +80,14 @@ async def test_every_command_has_a_form_that_gives_back_what_it_was_given(visito
     read = await table.evaluate(ROUND_TRIP, {"game": game, "state": gm.state(), "commands": commands})
     assert len(commands) > 25
     assert meaning(system, read) == meaning(system, commands)
+
+    cast = list(gm.state()["characters"])
+    sheets = [gm.get(f"/characters/{who}/sheet")["written"] for who in cast]
+    given = {"game": game, "state": gm.state(), "sheets": sheets, **gm.get("/catalogue")}
+    for who, shown in zip(cast, await table.evaluate(SHEETS_AS_SHOWN, given), strict=True):
+        assert (
+            gm.refused(422, f"{system}.edit_character", character=who, **shown)["code"] == "nothing_to_change"
+        )
 
 
 async def test_a_form_closes_only_when_a_slow_feed_has_shown_what_it_did(visitor, phil):

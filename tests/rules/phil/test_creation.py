@@ -188,3 +188,16 @@ def test_a_refused_sheet_shows_its_points_and_whether_the_gm_may_overrule():
 def test_a_player_supplies_no_number_that_the_catalogue_should(sheet):
     assert refusal(game_of(), JAK | sheet, player("jak")).code == "gm_only"
     send(game_of(), JAK | sheet)
+
+
+def test_the_hp_and_mana_of_an_edit_are_the_maxima_whatever_has_been_granted():
+    game = game_of(ACE)
+    game.do("phil.grant", character="ace", hp=10, mana=10)
+    game.do("phil.edit_character", character="ace", mana=6, stat_line=ACE["stat_line"] | {"hp": 40})
+    game.do("phil.edit_character", character="ace", name="Deuce")
+    assert (game["ace"]["max_hp"], game["ace"]["max_mana"]) == (40, 6)
+
+
+def test_a_sheet_lists_the_spells_for_which_it_has_the_rank():
+    spells = game_of(jak_with({"name": "Fire magic", "rank": 3})).sheet("jak")["Spells and abilities"]
+    assert spells == {"Foi": "Fire magic 1; 4 mana; one target; damage 1d6 + 6 + 1 a rank"}

@@ -155,3 +155,33 @@ def test_a_player_takes_what_the_catalogue_has_and_levels_up_to_master():
     sheet = {"weapons": ["Sword"], "spells": ["Spark"], "armour": "Hide", "skills": {"melee": 7}}
     game.do("rip.add_character", player("ann"), id="ann", name="Ann", abilities={"mana": 30}, **sheet)
     assert game["ann"]["levels"]["melee"] == "master"
+
+
+def test_null_takes_a_skill_away_and_sets_an_ability_back():
+    game = table(ann={"strength": 5, "agility": 4, "melee": 3, "bow": 2})
+    cleared = {"skills": {"Melee": None}, "abilities": {"strength": None, "agility": None}}
+    game.do("rip.edit_character", character="ann", **cleared)
+    assert (game["ann"]["skills"], game["ann"]["abilities"]) == ({"bow": 2}, table(a={})["a"]["abilities"])
+    assert game.refused("rip.edit_character", character="ann", **cleared).code == "nothing_to_change"
+
+
+def test_a_new_weapon_goes_into_the_hand_only_of_one_who_had_none():
+    game = table(ann={}, bob={"weapons": ["Club"], "ready": []})
+    for who in ("ann", "bob"):
+        game.do("rip.edit_character", character=who, weapons=["Club", "Axe"])
+    assert (game["ann"]["ready"], game["bob"]["ready"]) == (["Club"], [])
+
+
+def test_a_sheet_tells_coverage_and_deadlines_as_a_gm_would():
+    # The rule book's barbarian: -2 plate, 3 chain, 4+ none.
+    armour = [{"up_to": -2, "value": 4, "name": "Plate"}, {"up_to": 3, "value": 2, "name": "Chain"}]
+    game = table(ann={"armour": armour, "damage": 2})
+    assert game.sheet("ann")["Armour"] == {
+        "Plate": "protects 4 on a location roll of -2 or less",
+        "Chain": "protects 2 on a location roll of -1 to 3",
+        "Bare": "on 4 or more",
+    }
+    game.do("advance_clock", minutes=15)
+    assert game.sheet("ann")["Body"]["Bleeds to death"] == "in 45 minutes, on day 1, 07:00"
+    game.do("heal", character="ann", amount=2)
+    assert "Bleeds to death" not in game.sheet("ann")["Body"]

@@ -6,6 +6,8 @@ import { figure } from "./odds.js";
 import { coalesced } from "./pacing.js";
 import { rulings } from "./rulings.js";
 
+const LONGEST_IN_COLUMNS = 30;
+
 /** @typedef {{title: string, figures: boolean, entries: {label: string, value: string}[]}} Section */
 
 /** @param {Table} table */
@@ -55,5 +57,7 @@ function section({ title, figures, entries }) {
   const items = entries.map(({ label, value }) =>
     h("li", {}, figures ? figure(value, label) : [h("b", {}, label), " ", h("span", {}, value)]),
   );
-  return [h("h3", {}, title), h("ul", { class: figures ? "numbers" : "entries" }, items)];
+  const brief = entries.every(({ value }) => value.length <= LONGEST_IN_COLUMNS);
+  const kind = figures ? "numbers" : brief ? "entries brief" : "entries";
+  return [h("h3", {}, title), h("ul", { class: kind }, items)];
 }
