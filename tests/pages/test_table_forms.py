@@ -25,7 +25,7 @@ from tests.pages.tabletop import (
 ROUND_TRIP = """async ({game, state, commands}) => {
   const [{Game}, {Table}, {commandForm}] = await Promise.all(
     ["game", "table", "forms"].map((name) => import(`../web/table/${name}.js`)));
-  const table = new Table({you: {role: "gm"}, isGm: true}, new Game(game), state);
+  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, new Game(game), state);
   const sent = [];
   for (const command of commands) {
     commandForm(table, command.type, command, {submit: async (written) => sent.push(written)});

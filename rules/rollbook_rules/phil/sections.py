@@ -30,9 +30,8 @@ def sections(character: PhilCharacter, state: PhilState) -> Iterator[SheetSectio
         "Dead at": derived.dead_at,
     }
     yield section("Ratings", numbers.items(), figures=True)
-    if not character.stat_line or any(character.attributes.values()):
-        scores = [(name.capitalize(), character.attributes[name]) for name in SHORT]
-        yield section("Attributes", scores, figures=True)
+    scores = [(name.capitalize(), character.attributes[name]) for name in SHORT]
+    yield section("Attributes", scores, figures=True)
     yield section("Weapons", [(w.name, _weapon(w, w.name == character.ready)) for w in character.weapons])
     yield section("Armour", _armour(character))
     yield section("Skills", [(skill.name, _skill(character, skill)) for skill in character.skills])

@@ -26,7 +26,7 @@ type Schema = Fields;
 type Control = { element: Child; read: () => any };
 
 /** What a field's schema may say about its place in a form. */
-type Hint = "x-gm-only" | "x-character" | "x-actor" | "x-prominent" | "x-suggests" | "x-input";
+type Hint = "x-gm-only" | "x-character" | "x-actor" | "x-prominent" | "x-suggests";
 
 /** Something in the catalogue: its numbers in `words`, and its fields as `written` on a sheet. */
 type Listed = { name: string; words: string; written: Fields };

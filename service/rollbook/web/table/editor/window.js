@@ -1,11 +1,12 @@
 /** The editor's dialog: a form, and under it what the sheet comes to. */
 
 import { dialog } from "../../shared/dialogs.js";
-import { h, patch } from "../../shared/dom.js";
+import { h, labelled, patch, select } from "../../shared/dom.js";
 import { explained } from "../../shared/faults.js";
 import { form } from "../../shared/submitting.js";
 import { caution } from "../odds.js";
 import { afterTyping } from "../pacing.js";
+import { AUDIENCES } from "../rolling.js";
 import { send } from "../sending.js";
 
 /**
@@ -27,6 +28,9 @@ export async function openEditor(table, { title, verb, content, preview, command
     tabindex: 0,
     "aria-label": "What it comes to",
   });
+  const audience = select(Object.entries(AUDIENCES), table.rolling.visibility);
+  const secrecy =
+    audience.value !== "public" && h("div", { class: "inline audience" }, labelled("Seen by", audience));
   const update = afterTyping(async () => {
     if (!outlook.isConnected) return;
     patch(
@@ -40,10 +44,10 @@ export async function openEditor(table, { title, verb, content, preview, command
   return dialog(title, (close) => {
     const save = async () => {
       const written = await command();
-      const action = written && (await send(table, written));
+      const action = written && (await send(table, { ...written, visibility: audience.value }));
       if (action || !written) close(action);
     };
-    const element = form(content, verb, save, outlook);
+    const element = form([content, secrecy], verb, save, outlook);
     element.classList.add("editor");
     element.addEventListener("input", update);
     element.addEventListener("click", ignoreSecondClick, true);
