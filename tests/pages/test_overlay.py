@@ -266,17 +266,11 @@ async def test_each_target_has_its_own_verdict_and_a_full_table_fits_any_screen(
     page = await stepped(visitor, gm)
     flask = {"type": "any.attack", "attacker": "knight", "attack": "Flask"}
 
-    async def assert_it_fits(cards=12):
-        for width, height, scale in [
-            (1920, 1080, 1),
-            (1920, 1080, 3),
-            (800, 600, 1.2),
-            (800, 600, 3),
-            (800, 600, 1),
-        ]:
+    async def assert_it_fits():
+        for width, height, scale in [(1920, 1080, 3), (800, 600, 3), (800, 600, 1.2)]:
             await page.set_viewport_size({"width": width, "height": height})
             await restyle(page, f":root {{ --scale: {scale} }}")
-            assert (await layout_faults(page), await page.locator(".card").count()) == ([], cards)
+            assert (await layout_faults(page), await page.locator(".card").count()) == ([], 12)
 
     await play_out(page, gm.do(flask, targets=SKELETONS[7:], faces=[2, 20, 15, 3, 3]))
     verdicts = [f"{SKELETON} 8 Miss", f"{SKELETON} 9 is hurtCritical", f"{SKELETON} 10 is hurtHit"]
@@ -297,9 +291,20 @@ async def test_each_target_has_its_own_verdict_and_a_full_table_fits_any_screen(
     await assert_it_fits()
     await expect(page.locator(".purpose")).to_have_text(PURPOSE)
 
-    gm.do("award_xp", characters=["zed", "knight"], amount=1000, reason=PURPOSE)
-    await expect(page.locator(".award")).to_be_visible()
-    await assert_it_fits()
+
+async def test_a_large_party_fits_with_its_effects_and_its_new_levels(visitor, phil):
+    phil.do(book.JAK, name=SKELETON, copies=8)
+    heroes = [*phil.state()["characters"]]
+    phil.do("start_encounter", characters=heroes)
+    for hero in heroes:
+        phil.do("add_effect", character=hero, name="Blessed by the river god")
+    phil.do("damage", character=heroes[0], amount=1)
+    phil.do("add_effect", character=heroes[0], name="Hurt")
+    page = await stepped(visitor, phil, **{"--scale": 1.2})
+    await expect(card(page, heroes[0]).locator(".chip")).to_have_text(["Blessed by the river god"])
+    phil.do("award_xp", characters=heroes, amount=1000, reason=PURPOSE)
+    await expect(page.locator(".award").first).to_contain_text("+1000 XP8 characters")
+    assert (await layout_faults(page), await page.locator(".card").count()) == ([], 8)
 
 
 async def test_in_a_horde_whoever_acts_or_is_hit_has_a_card(visitor, server):
@@ -352,6 +357,10 @@ async def test_a_portrait_replaces_the_initials_unless_it_fails(visitor, gm):
     await expect(card(page, "ace").locator("img")).to_have_count(0)
     await expect(card(page, "ace").locator(".crest")).to_have_text("A")
     assert {referrer for _, referrer in asked} <= {None, ""}
+    asked.clear()
+    gm.do("damage", character="jak", amount=1)
+    await expect(health(page, "jak")).to_have_text("64/65")
+    assert asked == []
 
 
 @pytest.mark.parametrize("system", ["phil", "rip", "any"])

@@ -100,7 +100,7 @@ export class Director {
     this.#show({ state, awards: hasAwards(action) ? { action, state } : undefined });
     if (!revealed) drawBlows(told);
     this.#clearLater();
-    await interruptedWithin(BEATS.settle);
+    await interruptedWithin(this.#waiting.length ? BEATS.settle / 2 : BEATS.settle);
   }
 
   async #run() {

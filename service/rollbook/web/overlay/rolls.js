@@ -2,7 +2,7 @@
 
 import { crest } from "../shared/cards.js";
 import { rollRows } from "../shared/dice.js";
-import { byId, h, patch } from "../shared/dom.js";
+import { byId, h } from "../shared/dom.js";
 import { blowsIn, isVerdict, rollsIn, tollOf, verdictOf } from "../shared/outcomes.js";
 import { castLine, stamp, tollRow } from "../shared/telling.js";
 import { countdown, fit, more } from "./fitting.js";
@@ -14,11 +14,26 @@ import { countdown, fit, more } from "./fitting.js";
 
 const MOST = { rolls: 5, rows: 6, crests: 16 };
 
-/** Detail gives way in this order: type size, rolls past the third, a line for each target, and the other rolls.
- * @param {Announcement | undefined} announcement */
+/** @type {Announcement | undefined} */
+let shown;
+
+/** @param {Announcement | undefined} announcement */
 export function drawRoll(announcement) {
-  if (!announcement) return patch(byId("rolls"));
-  const { action, state, beat, revealed } = announcement;
+  const section = byId("rolls");
+  const running = section.getAnimations({ subtree: true });
+  fit(section, announcement ? drafts(announcement) : [() => null]);
+  // Fitting it again may rebuild a die or a stamp, which has already landed.
+  if (announcement === shown) {
+    for (const animation of section.getAnimations({ subtree: true })) {
+      if (!running.includes(animation)) animation.finish();
+    }
+  }
+  shown = announcement;
+}
+
+/** Detail gives way in this order: type size, rolls past the third, a line for each target, and the other rolls.
+ * @param {Announcement} announcement */
+function drafts({ action, state, beat, revealed }) {
   const settled = beat === "outcome";
   // The rolls that follow the verdict wait for it: a damage roll would give it away.
   const verdictAt = settled ? -1 : action.events.findIndex(isVerdict);
@@ -50,13 +65,13 @@ export function drawRoll(announcement) {
         h("div", { class: "tolls", "data-key": "tolls" }, listed ? toll.map(tollRow) : tally(toll, state)),
     );
   const listed = toll.length <= MOST.rows;
-  fit(byId("rolls"), [
+  return [
     draft("roomy", MOST.rolls, listed),
     ...countdown(MOST.rolls, toll.length > 1 ? 3 : 1).map((rolls) => draft("compact", rolls, listed)),
     ...countdown(3, 1).map((rolls) => draft("compact", rolls, toll.length < 2)),
     draft("slim", 1, toll.length < 2),
     draft("slim", 0, false),
-  ]);
+  ];
 }
 
 /** The last roll is kept with the first ones, since it is often the damage. @param {HTMLElement[]} rows @param {number} most */

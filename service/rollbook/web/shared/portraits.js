@@ -17,6 +17,8 @@ export function portrait(address) {
       "data-loaded": fates.get(address) === "loaded",
       alt: "",
       referrerpolicy: "no-referrer",
+      // A redraw builds images that never enter the page, and those must fetch nothing.
+      loading: "lazy",
       src: address,
       onload: (/** @type {{target: Element}} */ { target }) => {
         fates.set(address, "loaded");

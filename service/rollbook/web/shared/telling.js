@@ -59,8 +59,8 @@ export function telling(action, state) {
     "div",
     { class: "telling" },
     cast && h("div", { class: "cast", "data-key": "cast" }, cast, stamp(verdict)),
-    rollRows(rolls, state, blowsIn(told.events)),
     judged.map((toll) => tollRow({ ...toll, fate: "" })),
+    rollRows(rolls, state, blowsIn(told.events)),
     told.prose
       ? h("p", { class: "prose" }, told.prose)
       : !rolls.length && h("p", { class: "muted" }, silence),
