@@ -19,7 +19,8 @@
  *   damage?: number, healing?: number, health?: string, milestones?: string[]}} Outcome
  * @typedef {{title: string, choices: {label: string, changes: Fields}[]}} FollowUp
  * @typedef {{seq: number, mark: string, text: string, summary: string, prose: string, events: GameEvent[],
- *   outcomes: Outcome[], follow_ups?: FollowUp[], changes?: Changes} & Fields} Action
+ *   outcomes: Outcome[], names: Record<string, string>, follow_ups?: FollowUp[], changes?: Changes}
+ *   & Fields} Action
  * @typedef {{id: string, gm_token: string}} Founded
  * @typedef {Record<string, string | number | null | undefined>} Query
  *

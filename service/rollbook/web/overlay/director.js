@@ -1,6 +1,7 @@
 /** The timing of the overlay: the dice, then the outcome, then the bars. It never falls far behind play. */
 
 import { rollsIn } from "../shared/outcomes.js";
+import { asNamedIn } from "../shared/words.js";
 import { hasAwards } from "./awards.js";
 import { drawBlows } from "./sides.js";
 import { isAnnounced, isCorrection, isSpectacle, spotlightOf, toldFor } from "./spectacles.js";
@@ -88,7 +89,7 @@ export class Director {
     this.#show({ ...CLEAR, spotlight });
     const [told, revealed] = [toldFor(action), action.kind === "reveal"];
     if (isAnnounced(told)) {
-      const roll = { action: told, state, revealed };
+      const roll = { action: told, state: asNamedIn(state, told), revealed };
       // The dice of a critical that was called afterwards have already been seen to land.
       if (action.kind !== "amend") {
         this.#show({ roll: { ...roll, beat: "dice" } });

@@ -4,7 +4,7 @@ import { rollRows } from "./dice.js";
 import { h } from "./dom.js";
 import { nameTag } from "./names.js";
 import { arrow, blowsIn, calledCritical, rollsIn, sidesOf, tollOf, verdictOf } from "./outcomes.js";
-import { capital } from "./words.js";
+import { asNamedIn, capital } from "./words.js";
 
 /** A flex box drops a plain space that stands alone. */
 const SPACE = "\u00a0";
@@ -47,9 +47,10 @@ export function tollRow({ name, by, verdicts, fate }) {
   );
 }
 
-/** A critical that was called afterwards is told as the blow that it made. @param {Action} action @param {State} state */
-export function telling(action, state) {
+/** A critical that was called afterwards is told as the blow that it made. @param {Action} action @param {State} now */
+export function telling(action, now) {
   const told = calledCritical(action) ?? action;
+  const state = asNamedIn(now, told);
   const [cast, verdict, rolls] = [castLine(told.events, state), verdictOf(told), rollsIn(told.events)];
   // The prose tells each one's fate.
   const judged = verdict ? [] : tollOf(told, state).filter(({ verdicts }) => verdicts.length);

@@ -2,7 +2,7 @@
 
 import { button, h } from "../shared/dom.js";
 import { linkTo } from "../shared/links.js";
-import { calledCritical, castOf, rollsIn, verdictOf } from "../shared/outcomes.js";
+import { calledCritical, castOf, rollsIn, verdictsOf } from "../shared/outcomes.js";
 import { stamp, telling } from "../shared/telling.js";
 import { asNamedIn } from "../shared/words.js";
 import { single } from "./pacing.js";
@@ -44,7 +44,7 @@ export function entry(table, action, linked) {
       "aria-current": linked || undefined,
     },
     byline,
-    calledCritical(action) ? call(table, action) : telling(action, asNamedIn(table.state, action)),
+    calledCritical(action) ? call(table, action) : telling(action, table.state),
     first && h("details", {}, h("summary", {}, "As first played"), h("p", { class: "prose" }, first)),
     table.isGm && !undone && action.follow_ups?.map((offer) => followUpRow(table, action, offer)),
   );
@@ -57,7 +57,9 @@ function supersededText(action) {
   /** @param {GameEvent[]} some */
   const blow = (some) =>
     JSON.stringify([rollsIn(some), some.flatMap(({ type, target }) => (type === "hit" ? target : []))]);
-  return verdictOf(action) === "critical" && blow(events) === blow(first.events) ? undefined : first.text;
+  return verdictsOf(action).includes("critical") && blow(events) === blow(first.events)
+    ? undefined
+    : first.text;
 }
 
 /** The blow's own entry has the dice. @param {Table} table @param {Entry} action */
@@ -67,7 +69,7 @@ function call({ state }, action) {
     "div",
     { class: "cast" },
     h("span", {}, `${castOf(blow.events, asNamedIn(state, blow))} (#${blow.seq})`),
-    stamp(verdictOf(blow)),
+    stamp("critical"),
   );
 }
 
