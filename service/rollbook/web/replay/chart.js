@@ -2,6 +2,7 @@
 
 import { healthOf, hueOf } from "../shared/cards.js";
 import { byId, h, patch, svg } from "../shared/dom.js";
+import { nameTag } from "../shared/names.js";
 
 /** @typedef {import("../shared/reel.js").Reel} Reel */
 
@@ -36,7 +37,7 @@ export function drawChart({ reel, seq }, seek) {
     h(
       "div",
       { class: "names", "aria-hidden": true },
-      shown.map(({ name }) => h("span", { title: name }, name)),
+      shown.map(({ name }) => nameTag(name)),
     ),
     h(
       "div",

@@ -50,10 +50,12 @@ function headcount({ characters }) {
   return Object.keys(characters).length;
 }
 
-/** Those who rolled, struck or were changed. @param {Action} [action] */
+/** Those who rolled, struck or were struck, or whom a revision changed. @param {Action} [action] */
 function involvedIn(action) {
-  const { events = [], outcomes = [] } = (action && calledCritical(action)) ?? action ?? {};
+  if (!action) return new Set();
+  const { events, outcomes } = calledCritical(action) ?? action;
   return new Set([
+    ...(action.kind === "play" ? [] : Object.keys(action.changes?.characters ?? {})),
     ...outcomes.map(({ character }) => character),
     ...rollsIn(events).map(({ character }) => character),
     ...events.map(({ attacker }) => attacker),
