@@ -27,7 +27,7 @@ async def test_the_admin_creates_a_session_and_finds_it_again(visitor, server):
     await button(page, "Create").click()
     await ready(page)
     await expect(page.locator("h1")).to_have_text(MARKUP)
-    await expect(page.locator("#clock")).to_contain_text("Phil's RP System")
+    await expect(page.locator("#game")).to_contain_text("Phil's RP System")
 
     await page.get_by_role("link", name="Rollbook's front page").click()
     await expect(button(page, "Create")).to_be_visible()
