@@ -45,6 +45,8 @@ def test_of_a_closed_npc_players_see_only_name_health_and_conditions(gm, player)
         "npc": True,
         "hidden": False,
         "open": False,
+        "portrait": None,
+        "colour": None,
         "health": "near death",
         "system": "phil",
         "severity": 3,

@@ -14,6 +14,7 @@ from tests.rules.phil.playing import PHIL, game_of, send
 
 SECRETS = ("h1", "Zzyzx", "7919", "6007")
 PUBLIC_FIELDS = {"system", "id", "name", "npc", "hidden", "open", "health", "severity", "conditions"}
+PUBLIC_FIELDS |= {"portrait", "colour"}
 
 
 def check_state(game):
