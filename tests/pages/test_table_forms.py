@@ -25,7 +25,9 @@ from tests.pages.tabletop import (
 ROUND_TRIP = """async ({game, state, commands}) => {
   const [{Game}, {Table}, {commandForm}] = await Promise.all(
     ["game", "table", "forms"].map((name) => import(`../web/table/${name}.js`)));
-  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, new Game(game), state);
+  const rules = new Game({service: {request: async () => game}}, Promise.resolve(game.name));
+  await rules.loaded;
+  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, rules, state);
   const sent = [];
   for (const command of commands) {
     commandForm(table, command.type, command, {submit: async (written) => sent.push(written)});
@@ -38,7 +40,9 @@ ROUND_TRIP = """async ({game, state, commands}) => {
 SHEETS_AS_SHOWN = """async ({game, state, shelves, sheets}) => {
   const [{Game}, {Table}, {sheetControls}] = await Promise.all(
     ["game", "table", "editor/layout"].map((name) => import(`../web/table/${name}.js`)));
-  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, new Game(game), state);
+  const rules = new Game({service: {request: async () => game}}, Promise.resolve(game.name));
+  await rules.loaded;
+  const table = new Table({session: {}, you: {role: "gm"}, isGm: true}, rules, state);
   return JSON.parse(JSON.stringify(sheets.map((sheet) => sheetControls(table, shelves, sheet).read())));
 }"""
 # Opens every command from the palette, and notes each form's title and text.
