@@ -31,8 +31,8 @@ export function waitingLine({ state, you }) {
   if (!due.length) return "";
   const [own, others] = [true, false].map((mine) => due.filter((id) => you.characters.includes(id) === mine));
   const names = [...own.map((id) => `you (${nameOf(state, id)})`), ...others.map((id) => nameOf(state, id))];
-  const more = names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [];
-  return `Waiting for ${NAMES.format([...names.slice(0, MOST_NAMED), ...more])}.`;
+  const told = names.length > MOST_NAMED ? [names[0], `${names.length - 1} more`] : names;
+  return `Waiting for ${NAMES.format(told)}.`;
 }
 
 /** @param {Table} table */
@@ -82,11 +82,16 @@ function waiting(table) {
 
 /** @param {Table} table */
 function conducting(table) {
-  const advances = table.state.agenda.advances.map(({ label, command }) =>
+  const { agenda, waiting_for } = table.state;
+  const advances = agenda.advances.map(({ label, command }, index) =>
     button(
       label,
       single(() => send(table, command)),
-      { "data-key": label },
+      // Once nobody is waited for, moving on is all that is left to do.
+      {
+        "data-key": label,
+        class: !waiting_for.length && index === agenda.advances.length - 1 ? "primary" : undefined,
+      },
     ),
   );
   return h(

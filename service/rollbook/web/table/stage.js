@@ -134,6 +134,7 @@ class Stage {
         id: "confirm",
         class: rolling.isSecret ? "primary secret" : "primary",
         "aria-label": `Confirm: ${name}`,
+        "data-barred": !allowed,
         "aria-disabled": !this.#settling.isOver,
         disabled: !allowed && !isGm,
       },
