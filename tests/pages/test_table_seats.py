@@ -218,11 +218,11 @@ async def test_the_gm_reads_a_characters_changes_page_by_page(visitor, phil):
     await button(table, "Changes").click()
     changes = top_dialog(table).locator("li")
     await expect(changes).to_have_count(50)
-    for words in ("HP 65 → 64", "#7 GM", "thorns"):
+    for words in ("HP 65/65 → 64/65", "#7 GM", "thorns"):
         await expect(changes.first).to_contain_text(words)
     assert await visitor.barriers(table) == []
     await button(table, "Later changes").click()
-    await expect(changes).to_contain_text(["HP 15 → 14"])
+    await expect(changes).to_contain_text(["HP 15/65 → 14/65"])
     await field(table, "In").select_option("The whole session")
     await expect(changes.first).to_contain_text("#1 GM")
 

@@ -2,7 +2,6 @@
 
 import { dialog } from "../shared/dialogs.js";
 import { button, h, labelled, patch, select } from "../shared/dom.js";
-import { titleOf } from "../shared/words.js";
 import { coalesced } from "./pacing.js";
 
 const PAGE_LENGTH = 50;
@@ -45,45 +44,17 @@ function startsIn({ seq, encounter }) {
 }
 
 /** @param {Fields} change */
-function line({ seq, author, cause, before, after }) {
-  const fields = before && after ? differing(before, after) : [];
+function line({ seq, author, cause, differences }) {
   return h(
     "li",
     {},
-    fields.map((field) => h("div", {}, field)),
+    differences.map(told),
     h("small", { class: "prose" }, h("b", {}, `#${seq} ${author.name}`), " ", cause),
   );
 }
 
-/** Such as "HP 65 → 52". Of a group of fields, or a list of named things, only the parts that differ.
- * @param {Fields} before @param {Fields} after @returns {string[]} */
-function differing(before, after) {
-  return Object.keys({ ...before, ...after }).flatMap((field) => {
-    const [old, now] = [before[field], after[field]];
-    if (JSON.stringify(old) === JSON.stringify(now)) return [];
-    const [were, are] = [partsOf(old), partsOf(now)];
-    // Once something has joined or left a list, its names tell more than its parts.
-    return were && are && (!Array.isArray(old) || said(old) === said(now))
-      ? differing(were, are).map((part) => `${titleOf(field)}: ${part}`)
-      : `${titleOf(field)} ${said(old)} → ${said(now)}`;
-  });
-}
-
-/** @param {any} value @returns {Fields | undefined} */
-function partsOf(value) {
-  if (!Array.isArray(value)) return value?.constructor === Object ? value : undefined;
-  return value.every((each) => each?.name)
-    ? Object.fromEntries(value.map((each) => [each.name, each]))
-    : undefined;
-}
-
-/** Any field's value. A named thing is told by its name. @param {any} value @returns {string} */
-function said(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value === "number") return String(value).replace("-", "−");
-  if (!value || typeof value === "string") return value || "none";
-  const parts = Array.isArray(value)
-    ? value.map(said)
-    : Object.entries(value).map(([name, each]) => `${titleOf(name)}\u00a0${said(each)}`);
-  return typeof value.name === "string" ? value.name : parts.join(" · ") || "none";
+/** Such as "HP 65/65 → 52/65". @param {Fields} difference */
+function told({ label, before, after }) {
+  if (after === null) return h("div", {}, "No longer: ", h("b", {}, label));
+  return h("div", {}, h("b", {}, label), " ", before === null ? after : `${before} → ${after}`);
 }
