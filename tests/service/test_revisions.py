@@ -201,7 +201,7 @@ def test_the_feed_corrects_an_overlay(gm):
     with overlay.watch() as feed:
         gm.do("undo")
         (undo,) = feed.actions(1)
-    untold = {"events": [], "text": "", "prose": "", "summary": "", "outcomes": []}
+    untold = {"events": [], "text": "", "prose": "", "summary": "", "outcomes": [], "names": {}}
     assert undo["revised"] == [{"seq": blow["seq"], "standing": False} | untold]
     assert mirrored(feed.first["state"], undo) == overlay.state() != feed.first["state"]
 

@@ -27,7 +27,7 @@ def sections(creature: Creature, state: RipState, public: bool, round_seconds: i
     numbers = {
         **{f"{name.capitalize()} defence" if name == "passive" else name.capitalize(): value
            for name, value in derived.defences.items()},
-        "Damage": creature.damage,
+        "Damage taken": creature.damage,
         "WND left": creature.wounds_left if creature.full_wounds else None,
         "Move": f"{derived.move} m",
         "Run": f"{derived.run} m",

@@ -20,7 +20,6 @@ const ENVELOPE = ["faces", "overrule", "ref"];
  * @property {Schema} [schema] In place of the command's own.
  * @property {string[]} [inSight] The fields that are not folded away.
  * @property {Child} [intro] Shown over the fields, in place of the command's description.
- * @property {Child} [extra] Shown under the fields.
  * @property {(given: Fields, first: Fields) => Fields | undefined} [complete] The command's fields, from what the
  *   form now holds and what it began with; undefined while there is nothing to preview.
  * @property {(command: Command) => Promise<Child>} [preview]
@@ -70,7 +69,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
       const action = await submit(command);
       if (action) close(action);
     };
-    const content = form([intro, element, settings.extra], verb, finish, [
+    const content = form([intro, element], verb, finish, [
       outlook,
       h("div", { class: "inline audience" }, labelled("Seen by", audience)),
     ]);
