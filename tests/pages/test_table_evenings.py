@@ -66,7 +66,7 @@ async def test_a_d20_evening(visitor, server):
     await button(form, "Attack: Cleave").click()
     await enter(table, 3, 19, 2, 5, 6, 4)
     await expect(newest.locator(".die.spent")).to_have_text(["3", "2"])
-    await expect(newest.locator(".verdict")).to_have_text("Critical")
+    await expect(newest.locator(".verdict")).to_have_text(["Critical", "Miss"])
     await both_show(pages, first, "5/15")
     await both_show(pages, second, "15/15")
 
