@@ -16,7 +16,7 @@ ROUND_TRIP, RATE = 0.15, 1_600_000
 RUNS = 5
 COMBATANTS, ACTIONS = 12, 40
 # The seconds that each visit must take at most, and the goal.
-VISITS = {"First": (1.5, 1.2), "Again": (0.8, 0.7), "Again, with no connection left": (1.0, 0.9)}
+VISITS = {"First": (1.5, 1.2), "Again": (0.8, 0.7), "Again, with no connection left": (0.8, 0.7)}
 
 # Notes when the page has first been painted live, with its cards, moves and log.
 STOPWATCH = """window.usable = new Promise((done) => {

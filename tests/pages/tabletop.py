@@ -100,10 +100,11 @@ async def pick_move(page, move):
     """Opens the move's group, if it is in one: "Cast Frenzy" is under "Cast"."""
     stage = page.locator("#stage")
     group = button(stage, re.split("[: ]", move)[0]).and_(stage.locator('[aria-expanded="false"]'))
-    await button(stage, move).or_(group).first.wait_for()
+    own = stage.get_by_role("button", name=re.compile(rf"^{re.escape(move)}( |$)"))
+    await own.or_(group).first.wait_for()
     if await group.count():
         await group.click()
-    await button(stage, move).click()
+    await own.click()
 
 
 async def aim(page, attacker, move, target=None):

@@ -162,6 +162,7 @@ async def test_a_target_is_remembered_until_it_falls_and_is_never_a_friend_by_de
     await table.get_by_label("Several targets").check()
     await table.locator('.target[data-key="ace"]').click()
     await expect(duel).to_contain_text("Jak Snide → 2 targets")
+    assert await visitor.barriers(table) == []
     await pick_move(table, "Cast Frenzy")
     await expect(duel).to_contain_text("Jak Snide → Jak Snide")
     await expect(table.get_by_label("Several targets")).to_have_count(0)

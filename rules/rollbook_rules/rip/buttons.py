@@ -57,11 +57,9 @@ def _others_may_declare(table: RipTable, creature: Creature) -> bool:
     state, fight = table.state, table.state.encounter
     if not (fight and fight.step == actions.DECLARATIONS and creature.id in fight.members) or creature.hidden:
         return False
-    others = [state.characters[who] for who in fight.members if who != creature.id]
-    return any(
-        other.conscious and not (other.npc or other.hidden) and not any(actions.against_action(state, other))
-        for other in others
-    )
+    idle = [who for who in fight.members if fight.doings.get(who, actions.FRESH).action == "none"]
+    others = [state.characters[who] for who in idle if who != creature.id]
+    return any(other.conscious and not (other.npc or other.hidden) for other in others)
 
 
 def _answers(table: RipTable, creature: Creature) -> Iterator[Candidate]:

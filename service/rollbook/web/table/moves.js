@@ -34,8 +34,7 @@ function moveButton(move, name, chosen, choose) {
   return button([name, move.note && h("small", {}, ` ${move.note}`)], () => choose(move), {
     "data-key": move.label,
     "data-barred": !move.allowed,
-    "aria-label": move.allowed ? move.label : `${move.label} (not now)`,
-    "aria-description": move.note,
+    "aria-label": [move.label, move.note, !move.allowed && "(not now)"].filter(Boolean).join(" "),
     "aria-pressed": move === chosen,
   });
 }

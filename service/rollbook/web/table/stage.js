@@ -97,6 +97,7 @@ class Stage {
           move,
           byHand((chosen) => choice.pick(chosen)),
         ),
+      move?.several && h("label", { class: "tick several" }, several, "Several targets"),
       move?.aim &&
         targetRow(
           choice.candidates,
@@ -104,7 +105,6 @@ class Stage {
           state,
           byHand((id) => choice.aimAt(id)),
         ),
-      move?.several && h("label", { class: "tick several" }, several, "Several targets"),
       moves.length > 0 && this.#footer(),
     );
   }
@@ -155,7 +155,7 @@ function commit(outlook, buttons, warning) {
     "div",
     { class: "commit", "data-key": "commit" },
     warning && caution(warning),
-    h("div", { class: "outlook" }, outlook),
+    h("div", { class: "outlook", role: "group", "aria-label": "Odds", tabindex: 0 }, outlook),
     h("div", { class: "row" }, buttons),
   );
 }
