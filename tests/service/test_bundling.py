@@ -112,9 +112,9 @@ def test_every_page_of_web_can_be_bundled():
 
 
 @pytest.mark.parametrize("page", ["/", "/overlay/any", "/table/any", "/replay/any"])
-def test_a_page_is_checked_on_each_visit_and_its_three_files_never_are(server, page):
+def test_a_page_can_be_checked_and_its_three_files_need_never_be(server, page):
     html = server.http.get(page)
-    assert html.headers["cache-control"] == "no-cache"
+    assert html.headers["cache-control"].startswith("private" if "table" in page else "no-cache")
     assert server.http.get(page, headers={"If-None-Match": html.headers["etag"]}).status_code == 304
     parts = {urljoin(page, part) for part in re.findall(r'(?:src|href)="([^"]+\.\w+)"', html.text)}
     assert sorted(part.rpartition(".")[2] for part in parts) == ["css", "js", "svg"]

@@ -36,6 +36,8 @@ OVERLAY_POLICY = POLICY | {
 POLICIES = {"front": POLICY, "table": POLICY, "replay": POLICY, "docs": POLICY, "overlay": OVERLAY_POLICY}
 HEADERS = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
+# The table checks its own HTML once it is open: see web/table/upgrades.js.
+HTML_CACHING = {"table": {"Cache-Control": "private, max-age=2592000"}}
 
 _bundling = Lock()
 
@@ -61,12 +63,17 @@ def _source(name: str) -> FixedReply:
 
 @cache
 def _bundled(page: str) -> dict[str, FixedReply]:
-    """A page's files. The HTML is checked on each visit, and names the rest by content, so none is stale."""
+    """A page's files. The HTML names the rest by content, so no release's files mix with another's."""
     # The parser is loaded by the first visit, and not by `serve`.
     from rollbook.api.bundling.pages import bundle_page
 
     return {
-        name: _reply(name, content, POLICIES[page], **({} if name == "index.html" else FOR_GOOD))
+        name: _reply(
+            name,
+            content,
+            POLICIES[page],
+            **(HTML_CACHING.get(page, {}) if name == "index.html" else FOR_GOOD),
+        )
         for name, content in bundle_page(page, _sources()).items()
     }
 

@@ -14,6 +14,7 @@ import { mountSheet } from "./sheet.js";
 import { mountStage } from "./stage.js";
 import { Table } from "./table.js";
 import { mountToolbar } from "./toolbar.js";
+import { reloadIfOutdated } from "./upgrades.js";
 
 const PARTS = [
   mountToolbar,
@@ -46,6 +47,8 @@ open(
   },
   ({ session, system }) => ({ game: new Game(session, system), state: follow(session) }),
 );
+
+reloadIfOutdated();
 
 /** Whatever the feed brings before the page is ready waits for it, in order.
  * @param {Session} session @returns {Promise<State>} The first state. */
