@@ -111,7 +111,8 @@ SECRETS = """
 CREATE TEMPORARY TABLE secret_events AS
 SELECT session, slot, seq, encounter, round, visibility, position, type, "character", other,
     type = 'encounter_started' AND data->>'name' IS NOT NULL AS named,
-    type IN ('rip.item_begun', 'rip.spell_begun') AS declares
+    type IN ('rip.item_begun', 'rip.spell_begun') AS declares,
+    type = 'rip.extra_strike_earned' AND data->>'doing' IS NOT NULL AS earns
 FROM (
     SELECT session, seq AS slot, seq, encounter, round, screen->>'visibility' AS visibility FROM actions
     UNION ALL SELECT session, slot, seq, encounter, round, screen->>'visibility' FROM revisions
@@ -133,7 +134,7 @@ FROM (
     SELECT session, slot, seq, visibility, max(position) + 1 AS position, bool_or(named) AS named,
     CASE WHEN bool_or(type = 'joined')
         THEN array_agg("character" ORDER BY position) FILTER (WHERE type = 'rolled')
-        ELSE array_agg("character") FILTER (WHERE declares)
+        ELSE array_agg("character") FILTER (WHERE declares OR earns)
     END AS characters
     FROM secret_events GROUP BY 1, 2, 3, 4
 ) AS secret

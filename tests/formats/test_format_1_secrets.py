@@ -9,7 +9,7 @@ import pytest
 
 from tests.formats.frozen import FOLDERS, load_as_it_was
 from tests.operations.program import succeeds
-from tests.servers import Seat, Server, new_database
+from tests.servers import Seat, Server, new_database, sql
 from tests.service.exports import exported, imported
 from tests.service.overhearing import all_that_is_told
 
@@ -85,3 +85,17 @@ def test_dice_that_were_keyed_by_a_name_are_kept(session):
     gm.do("amend", seq=1, command=json.loads(sheet))
     assert rolled(gm, 15) == [([11], False)]
     assert rolled(gm, 18) == [([face], False) for face in (9, 3, 2, 5)]
+
+
+def test_the_extra_strike_that_an_old_secret_blow_earned_is_concealed(database):
+    load_as_it_was(database, FOLDERS[1] / "backup.zip")
+    earning = "SELECT session, seq FROM events WHERE type = 'rip.extra_strike_earned'"
+    sql(database, "ALTER TABLE actions DISABLE TRIGGER append_only")
+    secret = """CAST(CAST(screen AS jsonb) || '{"visibility": "gm"}' AS json)"""
+    sql(database, f"UPDATE actions SET screen = {secret} WHERE (session, seq) IN ({earning})")
+    succeeds("migrate", "--database", database)
+
+    strikers = sql(database, earning.replace("session, seq", '"character"'))
+    of_the_blow = f"type = 'concealed' AND (session, seq) IN ({earning})"
+    concealed = sql(database, f"SELECT data->'characters'->>0 FROM events WHERE {of_the_blow}")
+    assert [*map(tuple, concealed)] == [*map(tuple, strikers)] != []

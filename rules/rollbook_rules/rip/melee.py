@@ -22,6 +22,7 @@ from rollbook_rules.rip.equipment import UNARMED, Weapon
 from rollbook_rules.rip.flags import flag
 from rollbook_rules.rip.reactions import Threat
 from rollbook_rules.rip.state import RipState, RipTable
+from rollbook_rules.shared import encounters
 
 # The bonus for a defence of at most so many quarters of the attacker's melee skill.
 TO_HIT = ((0, 6), (1, 5), (2, 4), (4, 3), (6, 2), (8, 1), (12, 0), (16, -1))
@@ -171,6 +172,7 @@ class Strike(Attack, tag="rip.strike"):
         if swing.extra:
             doing = actions.take(table, attacker, "attack", extra=swing.extra)
             table.record(ExtraStrikeEarned(character=attacker.id, doing=doing, weapons=swing.extra))
+            encounters.conceal(table, [attacker.id] if doing else [])
 
     def _roll_to_hit(
         self, table: RipTable, threat: Threat, defences: tuple[Defence, ...], heavy: bool, role: str

@@ -103,14 +103,15 @@ def waiting_for(state: RipState, public: bool) -> tuple[str, ...]:
 
 
 def _striking_again(state: RipState, public: bool) -> list[str]:
-    """Those who have earned an extra strike and can still make it. Only an open creature's is public."""
-    fight = state.encounter
+    """Those who have earned an extra strike and can still make it. Players know only of open ones."""
+    if (fight := state.encounter) is None:
+        return []
     return [
         who
-        for who, doing in (fight.doings.items() if fight else ())
+        for who, doing in fight.doings.items()
         if doing.extra
         and may_strike_again(state, state.characters[who])
-        and not (public and state.exposure(who) != "open")
+        and not (public and (state.exposure(who) != "open" or who in fight.secrets))
     ]
 
 
@@ -121,8 +122,9 @@ def may_strike_again(state: RipState, creature: Creature) -> bool:
 
 def _doing(fight: Fight, creature: Creature, public: bool) -> Doing:
     doing = fight.doings.get(creature.id, FRESH)
-    if public and creature.id in fight.secrets and doing.action in actions.SLOW:
-        return replace(doing, action="done", casting=None, item=None)
+    if public and creature.id in fight.secrets:
+        action = "done" if doing.action in actions.SLOW else doing.action
+        return replace(doing, action=action, casting=None, item=None, extra=())
     return doing
 
 

@@ -52,7 +52,10 @@ class Left(Event, tag="left"):
 
 
 class Concealed(Event, tag="concealed"):
-    """What a secret action has left in the encounter: its `name`, or initiatives or a declaration."""
+    """What a secret action has left in the encounter: its `name`, or what characters hold.
+
+    That is an initiative, a declaration or an extra strike.
+    """
 
     visibility: Visibility
     name: bool

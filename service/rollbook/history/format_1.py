@@ -181,7 +181,9 @@ def _concealed(events: tuple[Event, ...], visibility: Visibility) -> Concealed |
     kinds = [tag_of(type(event)) for event in events]
     leaving_secrets = (*_DECLARATIONS, *["rolled"] * ("joined" in kinds))
     characters = [
-        parties(event)[0] or "" for event, kind in zip(events, kinds, strict=True) if kind in leaving_secrets
+        parties(event)[0] or ""
+        for event, kind in zip(events, kinds, strict=True)
+        if kind in leaving_secrets or (kind == "rip.extra_strike_earned" and getattr(event, "doing", None))
     ]
     name = "encounter_started" in kinds and getattr(events[0], "name", None) is not None
     return (

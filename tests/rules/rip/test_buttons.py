@@ -64,3 +64,14 @@ def test_a_corpse_can_only_be_revived():
     game = table(ann=SWORDSMAN)
     game.do("rip.kill", character="ann")
     assert ([*offered(game, "ann", "allowed")], game.options("ann", ANN)) == (["Revive"], [])
+
+
+def test_a_secret_strike_tells_players_nothing_of_the_extra_one_that_it_earns():
+    def after(faces):
+        game = fight(ann=SWORDSMAN, bob=SWORDSMAN)
+        strike(game, faces, visibility="gm")
+        return game
+
+    earned, missed = after(EARNS_ANOTHER), after(MISS)
+    assert earned.view(public=True) == missed.view(public=True)
+    assert earned.view()["waiting_for"] == ["ann", "bob"]
