@@ -18,11 +18,12 @@ export class Aims {
   /** Everyone, the likeliest first. @param {Character} actor @param {Move} move */
   candidates(actor, { meant_for }) {
     const helps = meant_for === "friend";
+    const inReach = this.#reachOf(actor);
     /** @param {Character} other */
     const remoteness = (other) =>
       [
         helps !== (other.id === actor.id),
-        !this.#inReach(actor, other),
+        !inReach(other),
         other.severity >= DOWN && !helps,
         helps !== (other.npc === actor.npc),
         other.hidden,
@@ -33,7 +34,7 @@ export class Aims {
   /** One target, or none if any would be a guess. @param {Character} actor @param {Move} move */
   usual(actor, move) {
     const last = this.#chosen.get(`${actor.id} ${move.meant_for}`);
-    const present = this.candidates(actor, move).filter((other) => this.#inReach(actor, other));
+    const present = this.candidates(actor, move).filter(this.#reachOf(actor));
     const kept = present.find(
       ({ id, severity }) => id === last?.id && severity <= Math.max(last.severity, DOWN - 1),
     );
@@ -51,9 +52,9 @@ export class Aims {
     keep(`targets ${session.id}`, [...this.#chosen]);
   }
 
-  /** Whether both are in the fight, or both out of it. @param {Character} actor @param {Character} other */
-  #inReach(actor, other) {
-    const members = this.#table.state.encounter?.members;
-    return members?.includes(actor.id) === members?.includes(other.id);
+  /** The test of whether another is in the fight with the actor, or out of it too. @param {Character} actor */
+  #reachOf(actor) {
+    const members = new Set(this.#table.state.encounter?.members);
+    return (/** @type {Character} */ other) => members.has(actor.id) === members.has(other.id);
   }
 }

@@ -30,10 +30,8 @@ export class Choice {
     return true;
   }
 
-  /** The character in hand, if this seat plays it. */
   get actor() {
-    const table = this.#table;
-    return table.characters.find(({ id }) => id === table.actor && table.controls(id));
+    return this.#table.played;
   }
 
   get #offered() {

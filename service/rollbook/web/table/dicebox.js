@@ -1,9 +1,9 @@
 /** Rolling any dice, and choosing how this seat's rolls are made. */
 
-import { byId, h, labelled, select } from "../shared/dom.js";
+import { byId, h } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
 import { tick } from "./inputs.js";
-import { AUDIENCES } from "./rolling.js";
+import { audienceField } from "./rolling.js";
 import { mayEnterFaces, send } from "./sending.js";
 
 /** @param {Table} table */
@@ -19,17 +19,18 @@ export function mountDiceBox(table) {
   });
   const roll = () => {
     // A sheet's numbers, such as @strength, are those of the character in hand.
-    const character = dice.value.includes("@") && table.controls(table.actor) && table.actor;
-    return send(table, { type: "roll", dice: dice.value, character: character || undefined });
+    const character = dice.value.includes("@") ? table.played?.id : undefined;
+    return send(table, { type: "roll", dice: dice.value, character });
   };
 
   const [physical, physicalRow] = tick("Physical dice", false);
   physical.onchange = () => rolling.set({ physical: physical.checked });
-  const audience = select(Object.entries(AUDIENCES), undefined, { id: "audience" });
+  const [audience, audienceRow] = audienceField(rolling.visibility);
+  audience.id = "audience";
   audience.onchange = () => rolling.set({ visibility: audience.value });
 
   const entering = h("div", {}, physicalRow);
-  const manner = h("div", { class: "row apart inline" }, labelled("Seen by", audience), entering);
+  const manner = h("div", { class: "row apart" }, audienceRow, entering);
   byId("dice").append(form(dice, "Roll", roll), manner);
   table.follow(() => {
     entering.hidden = !mayEnterFaces(table);

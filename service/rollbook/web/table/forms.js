@@ -1,13 +1,13 @@
 /** A form for any command, made from its schema, that says what the command would do as it is filled in. */
 
 import { dialog } from "../shared/dialogs.js";
-import { h, labelled, patch, select } from "../shared/dom.js";
+import { h, patch } from "../shared/dom.js";
 import { form } from "../shared/submitting.js";
 import { titleOf } from "../shared/words.js";
 import { fields } from "./controls.js";
 import { forecast } from "./odds.js";
 import { afterTyping } from "./pacing.js";
-import { AUDIENCES } from "./rolling.js";
+import { audienceField } from "./rolling.js";
 import { send } from "./sending.js";
 
 /** What any move may carry, besides its `visibility`. */
@@ -42,7 +42,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
   } = settings;
   const { element, read } = fields(envelopeLast(schema), { table, label: title, value }, inSight);
   const first = read();
-  const audience = select(Object.entries(AUDIENCES), value.visibility ?? table.rolling.visibility);
+  const [audience, audienceRow] = audienceField(value.visibility ?? table.rolling.visibility);
   /** @type {string[]} */
   const required = schema.required.filter((/** @type {string} */ field) => field !== "type");
   const blanks = Object.fromEntries(
@@ -69,10 +69,7 @@ export function commandForm(table, name, value = {}, settings = {}) {
       const action = await submit(command);
       if (action) close(action);
     };
-    const content = form([intro, element], verb, finish, [
-      outlook,
-      h("div", { class: "inline audience" }, labelled("Seen by", audience)),
-    ]);
+    const content = form([intro, element], verb, finish, [outlook, audienceRow]);
     content.oninput = update;
     return content;
   });

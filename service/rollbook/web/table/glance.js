@@ -8,9 +8,8 @@ import { capital } from "../shared/words.js";
 /** @param {Table} table */
 export function mountGlance(table) {
   table.follow(() => {
-    const { state, characters, actor } = table;
-    const own = characters.filter(({ id }) => table.controls(id));
-    const character = own.find(({ id }) => id === actor) ?? own[0];
+    const { state, characters, played } = table;
+    const character = played ?? characters.find(({ id }) => table.controls(id));
     const round = state.encounter && `Round ${state.encounter.round}`;
     patch(byId("own"), character && summary(table, character));
     patch(byId("clock"), [capital(state.time), round].filter(Boolean).join(" · "));

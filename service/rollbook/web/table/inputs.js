@@ -75,7 +75,7 @@ export function enumInput(schema, slot) {
   return choiceInput(
     schema,
     slot,
-    schema.enum.map((/** @type {string} */ each) => [each, schema.verbatim ? each : titleOf(String(each))]),
+    schema.enum.map((/** @type {string} */ each) => [each, titleOf(String(each))]),
   );
 }
 

@@ -40,7 +40,7 @@ open(
     const table = new Table(seat, game, await state);
     // On a slow link each round trip counts, so nothing waits for a reply that it does not need.
     mountLog(table);
-    if (table.actor && table.controls(table.actor)) table.about(table.actor, "options");
+    if (table.played) table.about(table.actor, "options");
     await game.loaded;
     for (const mount of PARTS) mount(table);
     setTable(table);

@@ -1,11 +1,10 @@
 /** Every command that this seat may send, found by typing. */
 
-import { dialog } from "../shared/dialogs.js";
-import { button, h, labelled, patch } from "../shared/dom.js";
 import { titleOf } from "../shared/words.js";
 import { addCharacter, editCharacter } from "./builder.js";
 import { changesOnly, commandForm, ownFields, summaryOf } from "./forms.js";
 import { effectForm, healthForm } from "./rulings.js";
+import { searchDialog } from "./searching.js";
 
 /** The log has these, on the action that they revise. */
 const REVISIONS = ["undo", "redo", "amend", "rewind", "reveal"];
@@ -18,40 +17,20 @@ export async function chooseCommand(table) {
     .filter(({ type, gm_only }) => !REVISIONS.includes(type) && (table.isGm || !gm_only))
     .filter(({ type }) => table.isGm || table.state.house_rules.player_bars || !BAR_COMMANDS.includes(type))
     .map(({ type, description }) => ({
-      type,
-      title: titleOf(type),
-      summary: summaryOf(description),
+      key: type,
+      picked: type,
+      name: titleOf(type),
+      words: summaryOf(description),
       fields: fieldWords(table, type),
     }))
-    .sort((a, b) => a.title.localeCompare(b.title));
+    .sort((a, b) => a.name.localeCompare(b.name));
 
-  /** @type {string | undefined} */
-  const chosen = await dialog("Commands", (close) => {
-    const search = h("input", { type: "search", autocomplete: "off" });
-    const list = h("ul", { class: "palette" });
-    /** @param {"title" | "summary" | "fields"} part */
-    const matching = (part) =>
-      commands.filter((command) => command[part].toLowerCase().includes(search.value.trim().toLowerCase()));
-    const found = () => [...new Set([...matching("title"), ...matching("summary"), ...matching("fields")])];
-    const draw = () =>
-      patch(
-        list,
-        found().map(({ type, title, summary }) =>
-          h(
-            "li",
-            { "data-key": type },
-            button([h("b", {}, title), " ", h("small", {}, summary)], () => close(type)),
-          ),
-        ),
-        !found().length && h("li", { class: "muted" }, "No command has that word."),
-      );
-    /** @param {SubmitEvent} event */
-    const takeFirst = (event) => {
-      event.preventDefault();
-      if (found().length) close(found()[0].type);
-    };
-    draw();
-    return [h("form", { oninput: draw, onsubmit: takeFirst }, labelled("Find a command", search)), list];
+  const words = { label: "Find a command", nothing: "No command has that word." };
+  const chosen = await searchDialog("Commands", words, (typed) => {
+    const found = /** @type {const} */ (["name", "words", "fields"]).flatMap((part) =>
+      commands.filter((command) => command[part].toLowerCase().includes(typed.toLowerCase())),
+    );
+    return [...new Set(found)];
   });
   if (chosen) await openCommand(table, chosen);
 }
@@ -68,8 +47,7 @@ function fieldWords({ game }, type) {
 
 /** @param {Table} table @param {string} type */
 function openCommand(table, type) {
-  const { game, state } = table;
-  const actor = table.characters.find(({ id }) => id === table.actor && table.controls(id));
+  const { game, state, played: actor } = table;
   const name = type.replace(`${game.name}.`, "");
   if (name === "add_character") return addCharacter(table, false);
   if (name === "edit_character" && actor) return editCharacter(table, actor);

@@ -1,9 +1,16 @@
 /** How this browser rolls at a session: with whose dice, and before whose eyes. It holds until it is changed. */
 
+import { h, labelled, select } from "../shared/dom.js";
 import { keep, recall } from "../shared/memory.js";
 
 /** @type {Record<string, string>} */
 export const AUDIENCES = { public: "Everyone", private: "GM and roller", gm: "GM only" };
+
+/** The choice of who sees a command, and its row. @param {string} visibility @returns {[HTMLSelectElement, HTMLElement]} */
+export function audienceField(visibility) {
+  const choice = select(Object.entries(AUDIENCES), visibility);
+  return [choice, h("div", { class: "inline audience" }, labelled("Seen by", choice))];
+}
 
 export class Rolling {
   physical = false;

@@ -93,6 +93,11 @@ export class Table {
     return Object.values(this.state.characters);
   }
 
+  /** The character in hand, if this seat plays it. */
+  get played() {
+    return this.characters.find(({ id }) => id === this.actor && this.controls(id));
+  }
+
   /** @param {string} id */
   controls(id) {
     return this.isGm || this.you.characters.includes(id);

@@ -1,12 +1,12 @@
 /** The editor's dialog: a form, and under it what the sheet comes to. */
 
 import { dialog } from "../../shared/dialogs.js";
-import { h, labelled, patch, select } from "../../shared/dom.js";
+import { h, patch } from "../../shared/dom.js";
 import { explained } from "../../shared/faults.js";
 import { form } from "../../shared/submitting.js";
 import { caution } from "../odds.js";
 import { afterTyping } from "../pacing.js";
-import { AUDIENCES } from "../rolling.js";
+import { audienceField } from "../rolling.js";
 import { send } from "../sending.js";
 
 /**
@@ -28,9 +28,7 @@ export async function openEditor(table, { title, verb, content, preview, command
     tabindex: 0,
     "aria-label": "What it comes to",
   });
-  const audience = select(Object.entries(AUDIENCES), table.rolling.visibility);
-  const secrecy =
-    audience.value !== "public" && h("div", { class: "inline audience" }, labelled("Seen by", audience));
+  const [audience, audienceRow] = audienceField(table.rolling.visibility);
   const update = afterTyping(async () => {
     if (!outlook.isConnected) return;
     patch(
@@ -47,7 +45,7 @@ export async function openEditor(table, { title, verb, content, preview, command
       const action = written && (await send(table, { ...written, visibility: audience.value }));
       if (action || !written) close(action);
     };
-    const element = form([content, secrecy], verb, save, outlook);
+    const element = form([content, table.rolling.isSecret && audienceRow], verb, save, outlook);
     element.classList.add("editor");
     element.addEventListener("input", update);
     element.addEventListener("click", ignoreSecondClick, true);
